@@ -52,7 +52,13 @@ def status_of(reception: Reception, board: Switchboard | None) -> dict[str, Any]
         for name in settings.sip.trunks
     ]
     engines = [
-        {"role": role, "name": engine.name, "ok": not engine.fault, "detail": engine.fault}
+        {
+            "role": role,
+            "name": engine.name,
+            "ok": not engine.fault,
+            "detail": engine.fault,
+            "device": engine.device,
+        }
         for role, engine in reception.models.in_use()
     ]
     calls = [

@@ -21,6 +21,7 @@ class Engine(ABC):
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.device: str | None = None  # The one that a local model really runs on, once it is loaded.
         self.fault: str | None = None  # Why it is resting.
         self.failed_quickly = False
         self._last_refusal: str | None = None

@@ -33,7 +33,6 @@ log = logging.getLogger(__name__)
 class Local[Loaded](Engine):
     def __init__(self, source: Model | Path, device: str, scheduler: Scheduler) -> None:
         super().__init__(source.id if isinstance(source, Model) else source.name)
-        self.device: str | None = None  # The one that it really runs on, once it is loaded.
         self._source, self._wanted_device, self._scheduler = source, device, scheduler
         self._loading: asyncio.Task[Loaded | DeskbellError] | None = None
 
