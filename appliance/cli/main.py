@@ -53,7 +53,10 @@ def build_parser() -> argparse.ArgumentParser:
             sub.add_argument("--json", action="store_true", help="print one JSON object a line")
         return sub
 
-    command("setup", "Build the phone stack and install the models.")
+    setup = command("setup", "Build the phone stack and install the models.")
+    setup.add_argument(
+        "--portable", action="store_true", help="build for any CPU of this architecture, as for an image"
+    )
     init = command("init", "Write a commented starter office.")
     init.add_argument("folder", type=Path, metavar="DIR")
     init.add_argument(
