@@ -17,7 +17,8 @@ RETRY_AFTER_S = 600
 
 
 def run(args: argparse.Namespace) -> None:
-    unbuilt = [recipe for recipe in builds.RECIPES if not builds.is_built(recipe)]
+    recipes = builds.PORTABLE_RECIPES if args.portable else builds.RECIPES
+    unbuilt = [recipe for recipe in recipes if not builds.is_built(recipe)]
     if system.has_apt():
         system.install_missing(report)
     elif unbuilt:

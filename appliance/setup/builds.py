@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from appliance.setup import native, pip_recipes, pjproject, pjsua2_recipe
@@ -16,6 +16,11 @@ class Recipe:
     build: Callable[[Workshop, Path], None]  # fills the folder that it is given
     proof: str  # Python that fails unless the result works
     users_source: Callable[[], Path | None] = lambda: None
+    portable: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return native.destination(self.name, portable=True) if self.portable else native.folder(self.name)
 
 
 RECIPES = (
@@ -24,11 +29,18 @@ RECIPES = (
     Recipe("systemd", pip_recipes.build_systemd, "import systemd.daemon, systemd.journal"),
     Recipe("pyaudio", pip_recipes.build_pyaudio, "import pyaudio"),
 )
+# For an image, which runs on other CPUs than the one that builds it.
+PORTABLE_RECIPES = tuple(
+    replace(recipe, build=pip_recipes.build_portable_llama_cpp, portable=True)
+    if recipe.name == "llama_cpp"
+    else recipe
+    for recipe in RECIPES
+)
 
 
 def is_built(recipe: Recipe) -> bool:
     """Any complete build will do, unless the user names a source that it was not made from."""
-    return (native.folder(recipe.name) / _stamp(recipe)).exists()
+    return (recipe.folder / _stamp(recipe)).exists()
 
 
 def build(recipe: Recipe, report: Report) -> None:
@@ -42,7 +54,7 @@ def build(recipe: Recipe, report: Report) -> None:
         shop.run(sys.executable, "-c", recipe.proof, PYTHONPATH=str(result))
         (result / _stamp(recipe)).touch()
         shop.run("sync", "--file-system", result)  # or a power cut could leave a folder of empty files
-        destination = native.folder(recipe.name)
+        destination = recipe.folder
         if destination.exists():
             destination.rename(shop.folder / "replaced")
         result.rename(destination)

@@ -24,6 +24,11 @@ RELEASES: dict[Name, tuple[str, int]] = {
     "pyaudio": ("0.2.14", 1),
 }
 
+# The Raspberry Pi 5's instructions, as the compiler and as the kernel name them.
+PORTABLE_ARM = "armv8.2-a+dotprod+fp16"
+_PORTABLE_ARM_NEEDS = {"atomics", "asimdrdm", "asimddp", "asimdhp"}
+
+_CPUINFO = Path("/proc/cpuinfo")
 # x86 lists mitigations beside instructions, and a kernel update must not orphan a build.
 _X86_INSTRUCTIONS = re.compile(r"abm|adx|amx|avx|bmi|f16c|fma|gfni|movbe|popcnt|sse|ssse|vaes|vpclmul")
 
@@ -42,19 +47,32 @@ def root() -> Path:
 
 
 def folder(name: Name) -> Path:
-    """Exists only when the build is complete."""
+    """The build to use: this CPU's own, or else a portable one. Exists only when it is complete."""
+    own, portable = destination(name), destination(name, portable=True)
+    return portable if not own.is_dir() and portable.is_dir() and _runs_portable_builds() else own
+
+
+def destination(name: Name, *, portable: bool = False) -> Path:
     version, revision = RELEASES[name]
     key = f"{name}-{version}-{revision}-{sysconfig.get_config_var('SOABI')}"
-    if name == "llama_cpp":  # compiled with -march=native
-        key += f"-{cpu_fingerprint()}"
+    if name == "llama_cpp":  # The others are always portable.
+        key += "-portable" if portable else f"-{cpu_fingerprint()}"
     return root() / key
 
 
-def cpu_fingerprint(cpuinfo: Path = Path("/proc/cpuinfo")) -> str:
+def cpu_fingerprint(cpuinfo: Path = _CPUINFO) -> str:
     """Differs between CPUs that run different instructions."""
+    return f"{zlib.crc32(' '.join(sorted(_instructions(cpuinfo))).encode()):08x}"
+
+
+def _runs_portable_builds() -> bool:
+    """All do but Arm's older cores, such as the Raspberry Pi 4's."""
+    instructions = set(_instructions(_CPUINFO))
+    return "asimd" not in instructions or instructions >= _PORTABLE_ARM_NEEDS
+
+
+def _instructions(cpuinfo: Path) -> list[str]:
     with cpuinfo.open() as lines:
         listing = next((line for line in lines if line.startswith(("flags", "Features"))), "")
     features = listing.partition(":")[2].split()
-    if listing.startswith("flags"):
-        features = list(filter(_X86_INSTRUCTIONS.match, features))
-    return f"{zlib.crc32(' '.join(sorted(features)).encode()):08x}"
+    return list(filter(_X86_INSTRUCTIONS.match, features)) if listing.startswith("flags") else features

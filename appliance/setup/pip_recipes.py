@@ -1,5 +1,6 @@
 """Compiles the packages that PyPI has only as source."""
 
+import platform
 import sys
 from pathlib import Path
 
@@ -12,16 +13,31 @@ PYAUDIO_SHA256 = "78dfff3879b4994d1f4fc6485646a57755c6ee3c19647a491f790a0895bd2f
 
 
 def build_llama_cpp(shop: Workshop, target: Path) -> None:
+    shop.report("Compiling llama.cpp for this CPU, which takes a few minutes")
+    _compile_llama_cpp(shop, target)
+
+
+def build_portable_llama_cpp(shop: Workshop, target: Path) -> None:
+    shop.report(f"Compiling llama.cpp for any {platform.machine()} box, which takes several minutes")
+    if platform.machine() == "aarch64":  # llama.cpp's variants for Arm need GCC 14.
+        _compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", f"GGML_CPU_ARM_ARCH={native.PORTABLE_ARM}")
+    else:
+        variants = ("GGML_BACKEND_DL=ON", "GGML_CPU_ALL_VARIANTS=ON", "CMAKE_INSTALL_BINDIR=llama_cpp/lib")
+        _compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", *variants)
+
+
+def _compile_llama_cpp(shop: Workshop, target: Path, *defines: str) -> None:
     # The binding forces on llama.cpp's "common" library, never loads it, and spends most of the build on it.
     without_common = shop.folder / "without_common.cmake"
     without_common.write_text("set(LLAMA_BUILD_COMMON OFF)\n")
     version, _ = native.RELEASES["llama_cpp"]
-    shop.report("Compiling llama.cpp for this CPU, which takes a few minutes")
     _install(
         shop,
         target,
         f"llama-cpp-python=={version} --hash=sha256:{LLAMA_CPP_SHA256}",
-        cmake_defines=f"LLAVA_BUILD=OFF;CMAKE_PROJECT_llama.cpp_INCLUDE={without_common}",
+        cmake_defines=";".join(
+            ["LLAVA_BUILD=OFF", f"CMAKE_PROJECT_llama.cpp_INCLUDE={without_common}", *defines]
+        ),
     )
 
 
