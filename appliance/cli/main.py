@@ -83,6 +83,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     command("demo", "Ring the starter office over SIP on loopback.")
     command("run", "Register to the trunk and answer calls.")
+    command("reload", "Have the running box take the office's files now, or say why it cannot.")
     command("status", "Show the trunks, the engines and the calls in progress.", json=True)
     call = command("call", "Have the running box ring a number.", json=True)
     call.add_argument("number", metavar="NUMBER", help="one that dial.allow covers")
@@ -131,6 +132,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without accents is no reason to fail
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that records are closed, as on Ctrl-C
+    if args.command == "run":  # which systemd stops with this one, and may do so while it is still importing
+        signal.signal(signal.SIGQUIT, lambda *_: sys.exit())
     try:
         # Imported late, so that `calls` and `--help` never pay for a model runtime.
         importlib.import_module(f"appliance.cli.{args.command}").run(args)

@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> None:
 def _describe(status: dict[str, Any]) -> Iterator[str]:
     if not status["ready"]:
         yield "Starting. Calls are not taken yet."
+    if status["draining"]:
+        yield "Stopping once the calls in progress have ended. New ones are refused."
     if status["fault"]:
         yield "The office's files, as they are now, are not in use:"
         yield from (f"  {line}" for line in status["fault"].splitlines())

@@ -15,6 +15,8 @@ MEGABYTE = 1_000_000
 PARTS = ("agents", "knowledge", "skills", "scripts", "scenarios")
 YAML_SUFFIXES = (".yaml", ".yml")
 
+Stamp = frozenset[tuple[Path, int, int]]
+
 _LARGEST_YAML, _DEEPEST_YAML = 5 * MEGABYTE, 100  # no file past these loads
 _LIKE_A_FILE = re.compile(r"^[^@]*\.[a-zA-Z]\w{1,7}$|^[^\s:]+/[^\s:]*$|\.(?i:csv|ya?ml)$")
 
@@ -49,7 +51,7 @@ def as_text(path: Path, content: bytes) -> str:
     return text
 
 
-def stamp(folder: Path) -> frozenset[tuple[Path, int, int]]:
+def stamp(folder: Path) -> Stamp:
     """Changes whenever a file of the office does, even if only in its mode, or by a copy that keeps times."""
     found = set()
     for path in office_files(folder):

@@ -46,6 +46,7 @@ class Editions:
         self._courier = Courier(store, dict.fromkeys(JOB_KINDS, self._carry_out))
         self._on_the_line: OnTheLine = {}
         self._real_kit = partial(kit_for, store=store, courier=self._courier, is_rehearsal=is_rehearsal)
+        self.is_draining = False
         self._open: list[Edition] = []
         self._last_trial: Edition | None = None  # kept so that the next one finds its engines loaded
         self._scratch: Store | None = None

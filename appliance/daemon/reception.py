@@ -52,6 +52,13 @@ class Reception:
         """Those in progress, on any kind of line and with any version of the office."""
         return [call for call in self._editions.calls.values() if not call.outcome]
 
+    @property
+    def is_draining(self) -> bool:
+        return self._editions.is_draining
+
+    def refuse_new_calls(self) -> None:
+        self._editions.is_draining = True
+
     async def warm_up(self) -> None:
         await self._edition.warm_up()
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 from appliance import paths
 from appliance.config import files
 from appliance.config.office import Office, load_office
+from appliance.daemon import last_good
 from appliance.daemon.phone.lines import Lines
 from appliance.daemon.reception import Reception
 from appliance.engines.catalog import ids_by_role
@@ -25,7 +26,7 @@ LOOK_EVERY_S = 0.5
 @dataclass(frozen=True)
 class Sighting:
     folder: Path
-    stamp: frozenset[tuple[Path, int, int]]
+    stamp: files.Stamp
 
 
 def look(folder: Path, data: Path) -> Sighting:
@@ -52,6 +53,9 @@ class Reloader:
         """The files must hold still from one look to the next, so that a save is over before it is read."""
         before, is_asked = self._tried, asyncio.Event()
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, is_asked.set)
+        await self._lines.are_open.wait()
+        async with self._one_at_a_time:
+            await self._keep_a_copy()
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_EVERY_S):
@@ -86,6 +90,14 @@ class Reloader:
             reception.fault = None
             log.info("New calls now meet the changed office in %s", office.folder)
             await self._lines.follow(office)
+            await self._keep_a_copy()
+
+    async def _keep_a_copy(self) -> None:
+        if self._tried.stamp and not self._reception.fault:
+            try:
+                await asyncio.to_thread(last_good.keep, self._tried.folder, self._tried.stamp, self._data)
+            except OSError as error:
+                log.warning("Cannot keep a copy of the office to fall back on: %s", error.strerror)
 
     def _read(self) -> Office:
         """Again if the files change meanwhile, since it might hold half of that change."""

@@ -11,12 +11,14 @@ from filelock import Timeout
 from appliance.config.office import SETTINGS_FILE, Office
 from appliance.control import server as control
 from appliance.daemon import browser, web
+from appliance.daemon.draining import stop_gently_when_asked
 from appliance.daemon.phone.dialler import Dialler
 from appliance.daemon.phone.lines import Lines, start_phone
 from appliance.daemon.reception import Reception, open_reception
 from appliance.daemon.reloader import Reloader, Sighting
 from appliance.daemon.retention import keep_calls_for, keep_recordings_for
 from appliance.daemon.status import Oversight
+from appliance.daemon.supervision import keep_systemd_informed
 from appliance.daemon.teacher import Teacher
 from appliance.daemon.wiping import wipe_between_calls
 from appliance.errors import DeskbellError
@@ -29,7 +31,7 @@ PAGE_SETTINGS_EVERY_S = 1
 
 
 async def serve(office: Office, data: Path, seen: Sighting | None = None) -> None:
-    """Given how its files were `seen` before it was read, it follows their changes, and heeds SIGHUP."""
+    """Given how its files were `seen` before it was read, it follows their changes, and heeds signals."""
     # First, so that a busy port is reported before the models take their time.
     phone = await start_phone(office)
     try:
@@ -75,8 +77,13 @@ async def _running(
                 keep_calls_for(lambda: reception.office.settings.keep_calls_days, data),
                 wipe_between_calls(data, lambda: bool(reception.calls)),
                 _serve_the_page(reception, data),
-                *([reloader.follow()] if reloader else []),
             ]
+            if reloader and (service := asyncio.current_task()):
+                work += [
+                    reloader.follow(),
+                    keep_systemd_informed(reception, lines),
+                    stop_gently_when_asked(reception, lines, service.cancel),
+                ]
             chores = [asyncio.create_task(each) for each in work]
             try:
                 yield

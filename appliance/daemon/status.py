@@ -76,6 +76,7 @@ def status_of(reception: Reception, board: Switchboard | None) -> dict[str, Any]
     ]
     return {
         "ready": board is not None,
+        "draining": reception.is_draining,
         "fault": reception.fault,
         "agents": list(reception.office.agents),
         "trunks": trunks,

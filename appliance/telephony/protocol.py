@@ -37,6 +37,10 @@ class Register(Message, frozen=True):
     """The daemon can answer now. Until then nothing is registered and calls are refused."""
 
 
+class Ping(Message, frozen=True):
+    """Answered by Pong, from the loop that serves SIP."""
+
+
 class Dial(Message, frozen=True):
     """Answered by Connected once it is picked up, and in any case by Ended. HangUp cancels it."""
 
@@ -129,7 +133,7 @@ class HangUp(Message, frozen=True):
 
 
 CallCommand = Dial | Alert | Answer | Reject | Play | Flush | Loop | Press | Join | Transfer | HangUp
-Command = Start | Register | Keep | CallCommand
+Command = Start | Register | Ping | Keep | CallCommand
 
 
 # From the phone process
@@ -142,6 +146,10 @@ class Listening(Message, frozen=True):
 class CannotListen(Message, frozen=True):
     cause: Literal["port_busy", "no_such_address", "other"]
     detail: str
+
+
+class Pong(Message, frozen=True):
+    pass
 
 
 class Registration(Message, frozen=True):
@@ -216,4 +224,4 @@ class Ended(Message, frozen=True):
 
 
 CallEvent = Connected | Audio | Played | Flushed | Key | Pressed | TransferEnded | Ended
-Event = Listening | CannotListen | Registration | Ringing | CallEvent
+Event = Listening | CannotListen | Pong | Registration | Ringing | CallEvent

@@ -30,6 +30,7 @@ class Engine(BaseModel):
     name: str
     ok: bool
     detail: str | None
+    device: str | None = Field(None, description="`cpu` or `cuda`, for a model that is loaded on the box.")
 
 
 class CallInProgress(BaseModel):
@@ -45,6 +46,7 @@ class CallInProgress(BaseModel):
 class Status(BaseModel):
     running: bool = Field(description="Whether the daemon answers. If not, the lists are empty.")
     ready: bool = Field(False, description="Whether it has started up, and takes calls.")
+    draining: bool = Field(False, description="Whether it refuses calls, to stop once the last has ended.")
     fault: str | None = Field(None, description="Why the office's files, as they are now, are not in use.")
     agents: list[str] = []
     trunks: list[Trunk] = []
@@ -79,6 +81,8 @@ def verdict(status: Status, turned_off: Sequence[str]) -> Verdict:
         return Verdict("bad", "Your receptionist is not running", "Calls are not answered. Restart the box.")
     if not status.ready:
         return Verdict("warn", "Your receptionist is getting ready", "It takes calls in a moment.")
+    if status.draining:
+        return Verdict("warn", "Your receptionist is stopping", "It finishes its calls, and takes no more.")
     if not status.trunks:
         return Verdict("warn", "Your receptionist has no phone line yet", "Nobody can ring it until it does.")
     if down == len(status.trunks):

@@ -22,18 +22,18 @@ def mirror(office: Path, changes: Mapping[str, bytes | None], home: Path) -> Pat
     os.utime(home)
     for old in sorted(home.parent.iterdir(), key=lambda each: -each.stat().st_mtime_ns)[_MOST_KEPT:]:
         shutil.rmtree(old)
-    return _under(home, office)
+    return under(home, office)
 
 
 def _lay_out(office: Path, changes: Mapping[str, bytes | None], root: Path) -> None:
-    (copy := _under(root, office)).mkdir(parents=True, exist_ok=True)
+    (copy := under(root, office)).mkdir(parents=True, exist_ok=True)
     for name, content in changes.items():
         if content is not None:
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
 
     def bring(path: Path) -> None:
-        place, target = _under(root, path), Path(os.path.realpath(path))
+        place, target = under(root, path), Path(os.path.realpath(path))
         is_within = path.is_relative_to(office)
         if os.path.lexists(place) or not os.path.exists(path):  # noqa: PTH110, which raises for a long name
             return
@@ -44,7 +44,7 @@ def _lay_out(office: Path, changes: Mapping[str, bytes | None], root: Path) -> N
             return  # it is in a folder that is linked already
         if target != path and target.is_relative_to(office) and target.is_file():
             bring(target)
-            place.symlink_to(os.path.relpath(_under(root, target), place.parent))
+            place.symlink_to(os.path.relpath(under(root, target), place.parent))
         elif is_within and target == path and path.is_file() and _is_small(path):
             shutil.copy(path, place)
         else:
@@ -63,6 +63,6 @@ def _is_small(path: Path) -> bool:
     return path.stat().st_size <= 2 * names.LARGEST_MB * files.MEGABYTE and os.access(path, os.R_OK)
 
 
-def _under(root: Path, path: Path) -> Path:
+def under(root: Path, path: Path) -> Path:
     """The whole path is repeated, so that a name such as ../certificates/ca.pem has somewhere to lead."""
     return root / path.relative_to(path.anchor)

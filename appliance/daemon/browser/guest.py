@@ -83,7 +83,7 @@ async def _trial(reception: Reception, link: Link, order: Trial) -> None:
 
 def _ask_for_a_line(reception: Reception, spare: int) -> None:
     """Nothing may be awaited between this and the call's beginning."""
-    if len(reception.calls) + spare >= reception.office.settings.max_calls:
+    if reception.is_draining or len(reception.calls) + spare >= reception.office.settings.max_calls:
         raise RefusedError("All our lines are busy. Please try again in a few minutes.")
 
 

@@ -91,6 +91,8 @@ class Dialler:
         settings = self._reception.office.settings
         if not (board := self._switchboard()):
             raise DeskbellError("The box is still starting. Try again in a moment.")
+        if self._reception.is_draining:
+            raise DeskbellError("The box is stopping. Try again when it is back.")
         if (registration := board.registrations.get(trunk)) and not registration.registered:
             raise DeskbellError(f"The trunk {trunk} is down: {registration.detail}")
         if not self._reception.can_hear(agent):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-BUSY_HERE, DECLINE = 486, 603
+BUSY_HERE, UNAVAILABLE, DECLINE = 486, 503, 603
 
 
 class Apology(NamedTuple):
@@ -52,6 +52,10 @@ class Inbound:
         elif self._facts.caller in self._settings.blocklist:
             log.info("Refused a caller who is blocked", extra={"TRUNK": self._leg.trunk})
             self._leg.reject(DECLINE)
+        elif self._reception.is_draining and not self._came_back:
+            log.warning("Refused a call: the box is stopping")
+            self._leg.reject(UNAVAILABLE)
+            self._reception.record_unanswered(self._agent_id, self._facts, BUSY.outcome)
         elif (
             ring_first
             and not self._came_back

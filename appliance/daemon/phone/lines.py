@@ -1,4 +1,4 @@
-"""Keeps a phone process running. It is replaced when it dies, and between calls when its settings change."""
+"""Keeps a phone process running. It is replaced if it dies or hangs, and between calls for new settings."""
 
 import asyncio
 import contextlib
@@ -89,16 +89,16 @@ class Lines:
             self._phone.keep(sound)
         self._phone.send(protocol.Register())
         self.are_open.set()
-        answering, lull = asyncio.create_task(board.run()), asyncio.create_task(self._lull(board))
+        tasks = [asyncio.create_task(each) for each in (board.run(), board.watch(), self._lull(board))]
         outcome: Outcome = "agent_hung_up"
         try:
-            done, _ = await asyncio.wait([answering, lull], return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             outcome = "gateway_lost"
             return any(task.result() for task in done)
         finally:
             self.board = None
-            answering.cancel()
-            lull.cancel()
+            for task in tasks:
+                task.cancel()
             # Their tools run on, and must not keep the phone from ringing again.
             closing = asyncio.create_task(board.close(outcome))
             self._closing.add(closing)

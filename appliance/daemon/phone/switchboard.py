@@ -19,6 +19,7 @@ from appliance.telephony.client import Phone
 log = logging.getLogger(__name__)
 
 TOOLS_GRACE_S = 15  # for tools that are still at work when the daemon is stopped
+PING_EVERY_S, MOST_UNANSWERED_PINGS = 2.0, 5
 
 
 class Switchboard:
@@ -31,6 +32,7 @@ class Switchboard:
         self.registrations = ChainMap(self.outdated, self._reports)
         self.calls: list[Call] = []
         self.turned_away: set[Call] = set()
+        self._unanswered_pings = 0
         self._tasks: set[asyncio.Task[None]] = set()
 
     @property
@@ -49,10 +51,20 @@ class Switchboard:
                     self._report(event)
                 case p.Ringing():
                     Inbound(self, event).begin()
+                case p.Pong():
+                    self._unanswered_pings = 0
                 case p.Listening() | p.CannotListen():
                     pass
                 case _:
                     self.legs.handle(event)
+
+    async def watch(self) -> None:
+        """Returns if the phone process hangs. In pings, not seconds: the daemon too may have stood still."""
+        while self._unanswered_pings < MOST_UNANSWERED_PINGS:
+            self._unanswered_pings += 1
+            self._phone.send(p.Ping())
+            await asyncio.sleep(PING_EVERY_S)
+        log.error("The phone process does not respond")
 
     def connect(
         self, reception: Reception, leg: Leg, agent_id: str, facts: CallFacts

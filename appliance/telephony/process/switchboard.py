@@ -94,6 +94,8 @@ class Switchboard:
             case p.Register():
                 self._taking_calls = not self._stopping
                 self._trunks.register()
+            case p.Ping():
+                self._link.send(p.Pong())
             case p.Keep(number, pcm):
                 self._sounds[number] = pcm
             case p.Loop(number, sound, layer, volume) if call := self._live(number):
