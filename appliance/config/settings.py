@@ -19,6 +19,9 @@ from appliance.config.notify import Mail, Notify
 from appliance.config.sip import Sip
 from appliance.config.widget import Widget
 from appliance.config.zones import TimeZone
+from appliance.setup import hardware
+
+PROFILES = ("auto", "small", "standard", "gpu")
 
 
 def _country(given: str) -> str:
