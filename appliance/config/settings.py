@@ -57,6 +57,10 @@ class Settings(Section):
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.timezone)
 
+    @property
+    def hardware_profile(self) -> hardware.Profile:
+        return hardware.detect().profile(self.profile)
+
     @cached_property
     def blocklist(self) -> Blocklist:
         return Blocklist(blocked_as(entry, self.country) for entry in self.block)
