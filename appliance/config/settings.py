@@ -48,7 +48,10 @@ class Settings(Section):
     calendars: dict[Id, CalendarRules] = {}
     block: Annotated[Several[Blocked], Field(max_length=100_000)] = []
     fallback: Text | None = None
-    max_calls: Annotated[int, Field(ge=1, le=30)] = 8
+    profile: Annotated[Literal["auto", hardware.ProfileName], one_of("profile", *PROFILES)] = "auto"
+    max_calls: Annotated[int, Field(ge=1, le=30)] = Field(
+        default_factory=lambda: hardware.detect().profile().max_calls
+    )
     when_full: Annotated[Literal["message", "reject"], one_of("choice", "message", "reject")] = "message"
     keep_recordings_days: Annotated[int, Field(ge=1, le=36_500)] = 30
     keep_calls_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
