@@ -32,7 +32,7 @@ LAYOUT = Layout(
                 "Web services": "http",
                 "Website widget": "widget",
                 "This web page": "admin",
-                "Engines": "engines",
+                "Engines": "profile engines",
             },
             is_folded=True,
         ),
