@@ -121,6 +121,9 @@ def build_parser() -> argparse.ArgumentParser:
         "name", nargs="?", metavar="NAME", default="Command line", help="what the Access page calls it"
     )
     command("password", "Set the owner's password for the web page.")
+    backup = command("backup", "Save the office, the records and the recordings in one file.")
+    backup.add_argument("path", metavar="PATH", help="a file, a folder for dated files, or - for the output")
+    backup.add_argument("--keep", type=int, metavar="N", help="delete all but the folder's latest N backups")
     command("models", "List the model catalog.", json=True)
     return parser
 
