@@ -4,11 +4,14 @@ Each second is written at its own place in the file, and the header after it. So
 the daemon dies, what is left out reads as silence, and a transcript's times are times in the recording.
 """
 
+import contextlib
 import errno
 import os
+import re
 import shutil
 import struct
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +21,7 @@ RESERVE_BYTES = 500_000_000  # of the disk, for the messages and bookings that m
 LONGEST_S = 12 * 3600  # A WAV file's sizes have 32 bits.
 MOST_WAITING_S = 600  # of sound from all calls, for a disk that has stalled
 
+_NAME = re.compile(r"\d{8}T\d{6}Z-\w+\.wav")
 _FRAME_BYTES = 4
 _HEADER = struct.Struct("<4sI4s4sIHHIIHH4sI")
 
@@ -25,6 +29,16 @@ _HEADER = struct.Struct("<4sI4s4sIHHIIHH4sI")
 def name_for(call_id: str, started: datetime) -> str:
     """Within the data folder. Names sort by age, which a copy of the folder does not reset."""
     return f"{FOLDER}/{started.astimezone(UTC):%Y%m%dT%H%M%SZ}-{call_id}.wav"
+
+
+def stored(data: Path) -> Iterator[Path]:
+    """In no order. A file that the owner has put among them is not one."""
+    with contextlib.suppress(FileNotFoundError), os.scandir(data / FOLDER) as entries:
+        yield from (Path(entry) for entry in entries if _NAME.fullmatch(entry.name))
+
+
+def call_of(recording: Path) -> str:
+    return recording.stem.partition("-")[2]
 
 
 class Recordings:

@@ -1,0 +1,37 @@
+"""`deskbell backup`"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from appliance.errors import BadInputError, DeskbellError
+from appliance.store.backup import saving
+
+
+def run(args: argparse.Namespace) -> None:
+    path = Path(args.path)
+    if args.keep is not None and args.keep < 1:
+        raise BadInputError("--keep should be 1 or more.")
+    if args.keep and (args.path == "-" or path.is_file()):
+        raise BadInputError("--keep is for a folder of backups.")
+    if args.path == "-":
+        if sys.stdout.isatty():
+            raise BadInputError("A backup is not text. Send it to a file: deskbell backup - > box.tar.gz")
+        _tell(saving.to_stream(args.config, args.data, sys.stdout.buffer))
+        return
+    if args.keep or args.path.endswith("/") or path.is_dir():
+        saved = saving.to_folder(args.config, args.data, path, args.keep)
+    else:
+        saved = saving.to_file(args.config, args.data, path)
+    print(saved.path)
+    _tell(saved.notes)
+    if saved.shortfall:
+        raise DeskbellError(
+            f"{saved.shortfall} So this one has everything but the recordings."
+            " Use a larger disk, a lower --keep, or a lower keep_recordings_days."
+        )
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""A box in one file, and back. docs/backup.md describes the file."""

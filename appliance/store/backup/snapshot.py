@@ -1,0 +1,126 @@
+"""Copies what could change while a backup is written, so that a slow target holds up nobody."""
+
+import contextlib
+import os
+import shutil
+import sqlite3
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from appliance import paths
+from appliance.config import files
+from appliance.config.drafts.ledger import Ledger
+from appliance.errors import DeskbellError
+from appliance.store import database, erasure, recordings
+from appliance.store.backup import layout
+
+RESERVE_BYTES = 100_000_000  # of the data folder's disk, for the calls that come meanwhile
+SUFFIX = ".tar.gz"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    data: Path
+    folder: Path
+    notes: list[str] = field(default_factory=list)  # of what is left out
+
+    def files(self, with_recordings: bool) -> Iterator[tuple[str, Path]]:
+        for parent, folders, names in self.folder.walk():
+            for path in (parent / name for name in sorted(folders + names)):
+                yield path.relative_to(self.folder).as_posix(), path
+        if with_recordings:  # They only grow, so they need no copy.
+            for path in recordings.stored(self.data):
+                yield f"{layout.RECORDINGS}/{path.name}", path
+
+
+@contextlib.contextmanager
+def taken(office: Path, data: Path, target: Path | None) -> Iterator[Snapshot]:
+    """`target` is the backup's folder, which also serves for the copy if the data folder's disk is full."""
+    office, live = paths.own_office(office, data), data / database.FILE_NAME
+    if not (live.exists() or office.exists()):
+        raise DeskbellError(f"There is nothing to back up in {data}. Name the box's folder with --data.")
+    shutil.rmtree(data / layout.SCRATCH, ignore_errors=True)
+    needed = sum(path.stat().st_size for path in data.glob(f"{database.FILE_NAME}*")) + RESERVE_BYTES
+    room = next((each for each in (data, target) if each and shutil.disk_usage(each).free > needed), None)
+    if not room:
+        raise DeskbellError(
+            f"A backup needs {needed // 10**6:,} MB free in {data}, or in the folder that it goes to."
+        )
+    snapshot = Snapshot(data, room / layout.SCRATCH)
+    shutil.rmtree(snapshot.folder, ignore_errors=True)
+    try:
+        snapshot.folder.mkdir(0o700)
+        (copy := snapshot.folder / layout.DATA).mkdir()
+        if live.exists():
+            _copy_database(live, copy)
+        for name in layout.SMALL_FILES:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copyfile(data / name, copy / name)
+        _copy_office(office, snapshot, [each.resolve() for each in (data, target) if each])
+        yield snapshot
+    finally:
+        shutil.rmtree(snapshot.folder, ignore_errors=True)
+
+
+def check_database(db: sqlite3.Connection) -> None:
+    [(verdict,)] = db.execute("PRAGMA integrity_check(1)")
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(" ".join(verdict.split()))
+
+
+def _copy_database(live: Path, folder: Path) -> None:
+    """As it is, unmigrated. VACUUM INTO reads one moment of it, and leaves out what was deleted."""
+    copy = folder / database.FILE_NAME
+    try:
+        with contextlib.closing(sqlite3.connect(live, timeout=database.PATIENCE_S)) as db:
+            db.execute("VACUUM INTO ?", (str(copy.absolute()),))
+        with contextlib.closing(sqlite3.connect(copy)) as db:
+            check_database(db)
+            knows_erasures = db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'unwiped'").fetchall()
+            if knows_erasures and erasure.is_wipe_due(db):
+                erasure.wipe(db)
+    except sqlite3.Error as error:
+        raise DeskbellError(f"Cannot copy {live}: {error}. The earlier backups are untouched.") from error
+
+
+def _copy_office(office: Path, snapshot: Snapshot, apart: Collection[Path]) -> None:
+    """Under the lock that a publish holds, so that the files, the draft and the versions agree."""
+    ledger = Ledger(office, snapshot.data)
+    with ledger.locked():
+        shutil.copytree(
+            ledger.home, snapshot.folder / layout.DRAFTS, ignore=shutil.ignore_patterns("lock", "trials")
+        )
+        if not office.exists():
+            snapshot.notes.append("It has no office, since the box uses the starter. --config names another.")
+            return
+        root = office.resolve()
+        _copy_folder(root, snapshot.folder / layout.OFFICE, root, apart, snapshot.notes)
+    for name in sorted(files.named_files(root)):
+        path = Path(os.path.normpath(root / name))
+        if not path.is_relative_to(root) and os.path.isfile(path):  # noqa: PTH113, which raises for a long name
+            snapshot.notes.append(f"{path} is left out, since it is not in the office's folder.")
+
+
+def _copy_folder(folder: Path, copy: Path, root: Path, apart: Collection[Path], notes: list[str]) -> None:
+    copy.mkdir()
+    for path in folder.iterdir():
+        if path in apart or _is_the_boxs(path):
+            continue
+        target = Path(os.path.realpath(path))
+        if path.is_symlink() and target.is_relative_to(root):
+            (copy / path.name).symlink_to(os.path.relpath(target, folder))
+        elif not os.access(path, os.R_OK):
+            notes.append(f"{path} is left out, since it cannot be read.")
+        elif path.is_file():
+            shutil.copy2(path, copy / path.name)
+        elif path.is_dir() and not path.is_symlink():
+            _copy_folder(path, copy / path.name, root, apart, notes)
+        elif path.is_dir():
+            notes.append(f"{path} is left out, since it leads out of the office's folder.")
+
+
+def _is_the_boxs(path: Path) -> bool:
+    """Earlier backups, and what a backup or a restore leaves in an office."""
+    is_a_backup = path.name.startswith("deskbell-") and path.name.endswith(SUFFIX)
+    return is_a_backup or path.name.startswith((layout.SCRATCH, layout.UNPACKED, f".{layout.ASIDE}"))
