@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import onnxruntime
@@ -8,6 +9,11 @@ from hypothesis.internal.conjecture import providers
 from appliance.engines.catalog import default_for, installed_path
 from appliance.engines.tts import Voice
 from tests.support import GARAGE
+
+# Every test, and every process that it starts, sees the same box on any machine.
+os.environ["DESKBELL_HARDWARE"] = (
+    '{"memory_gb": 16, "cores": 2, "architecture": "x86_64", "accelerator": null}'
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("exploring", deadline=None, database=None, max_examples=1000)

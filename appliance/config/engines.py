@@ -20,6 +20,7 @@ from pydantic_core import ErrorDetails
 from appliance.config.base import Section, Text, one_of, refuse
 from appliance.config.problems import unknown
 from appliance.config.secret import Secret
+from appliance.setup.hardware import Profile
 
 NO_MODEL = "none"
 LONGEST_CHAIN = 8
@@ -156,7 +157,7 @@ Chain = Annotated[tuple[Engine, ...], PlainValidator(_chain), PlainSerializer(_s
 
 
 class Engines(Section):
-    """An empty chain stands for the default model."""
+    """An empty chain stands for the profile's model."""
 
     stt: Chain = ()
     tts: Chain = ()
@@ -167,6 +168,9 @@ class Engines(Section):
         """An agent's engines: what it names itself, and the office's for the rest."""
         return office.model_copy(update={name: getattr(self, name) for name in self.model_fields_set})
 
-    @property
-    def has_llm(self) -> bool:
-        return self.llm != (NO_MODEL,)
+    def why_no_llm(self, profile: Profile) -> str | None:
+        if self.llm == (NO_MODEL,):
+            return "engines.llm is none"
+        if self.llm or profile.has_language_model:
+            return None
+        return f"the hardware profile is {profile}; name a server or a model in engines.llm"

@@ -129,12 +129,12 @@ class _Loader:
         directory = read_directory(document, self._folder, self._context["country"], self._findings)
         agent = document.validate(Agent, self._context | {"directory": directory})
         self._expect(document, ("voice",), "voice", agent.voice, self._models["tts"])
-        if settings and not agent.engines.over(settings.engines).has_llm:
+        if settings and (lack := agent.engines.over(settings.engines).why_no_llm(settings.hardware_profile)):
             self._problems.extend(
-                document.problem(at, f"'{setting}' needs a language model, but engines.llm is none")
+                document.problem(at, f"'{setting}' needs a language model, but {lack}")
                 for at, setting in agent.needs_of_a_language_model()
             )
-        if settings and agent.replies == "generated" and not agent.engines.over(settings.engines).llm:
+        elif settings and agent.replies == "generated" and not agent.engines.over(settings.engines).llm:
             cause = "the default language model is small and makes up facts; name a larger one in engines.llm"
             self._findings.warnings.append(document.problem(("replies",), cause))
         unreached = message_checks.agent_warnings(agent, directory, settings) if settings else ()

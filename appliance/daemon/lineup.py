@@ -11,8 +11,15 @@ from appliance.config.settings import Settings
 from appliance.config.tool import Tool
 from appliance.daemon.meaning_models import models_for
 from appliance.engines.catalog import Model, catalog, default_for
+from appliance.setup import nvidia
+from appliance.setup.hardware import Profile
 
 Source = Model | Path | Server
+
+# In GiB, and unmeasured: what a GPU holds besides a language model's weights, which is that model's cache
+# and the speech models. A Jetson's memory also has to hold the system and the rest of deskbell.
+BESIDES_WEIGHTS = 5
+SHARED_WITH_THE_BOX = 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ def lineup(agent: Agent, settings: Settings) -> Lineup:
     return Lineup(
         _sources(engines.stt, [default_for("stt")]),
         _sources([] if tts == [NO_MODEL] else tts, own_voice or voices[:1]),
-        _sources(engines.llm, [default_for("llm")]),
+        _sources(engines.llm, _language_model(settings.hardware_profile, engines.device)),
         engines.device,
         [source for chain in _own_models(agent) for source in named(chain)],
     )
@@ -63,6 +70,22 @@ def models_named(office: Office) -> list[Model]:
 def named(chain: Sequence[Engine]) -> list[Source]:
     """Just these, with no default model to fall back on."""
     return [catalog()[each] if isinstance(each, str) else each for each in chain if each != NO_MODEL]
+
+
+def _language_model(profile: Profile, device: str) -> list[Model]:
+    """For an agent that names none."""
+    if not profile.has_language_model:
+        return []
+    if profile.name == "gpu" and device != "cpu":
+        for model in catalog().values():
+            if model.role == "llm" and not model.default and model.is_installed() and _fits_the_gpu(model):
+                return [model]
+    return [default_for("llm")]
+
+
+def _fits_the_gpu(model: Model) -> bool:
+    weights = (model.folder / model.entry).stat().st_size / 2**30
+    return weights + BESIDES_WEIGHTS + SHARED_WITH_THE_BOX * nvidia.is_jetson() <= (nvidia.memory_gb() or 0)
 
 
 def _own_models(agent: Agent) -> Iterator[Sequence[Engine]]:

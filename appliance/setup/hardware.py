@@ -54,13 +54,13 @@ class Hardware:
             name, reason = "small", f"this box has {self}, and {needed}"
         else:
             name, reason = "gpu" if self.accelerator else "standard", f"this box has {self}"
-        return Profile(name, reason, self._calls_at_once(name))
+        return Profile(name, reason, self._calls_at_once())
 
-    def _calls_at_once(self, profile: ProfileName) -> int:
+    def _calls_at_once(self) -> int:
         """Only the figure for x86 is measured. The others are cautious guesses."""
         if self.architecture == "x86_64" and self.cores >= 2:
             return 8
-        return 4 if self.cores >= 4 or profile == "gpu" else 2
+        return 4 if self.cores >= 4 else 2
 
     def __str__(self) -> str:
         cores = f"{self.cores} {self.architecture} core{'s' * (self.cores != 1)}"
