@@ -19,5 +19,5 @@ sip:
 admin:
   listen: 0.0.0.0:8080
 
-# Calls at once. Further callers hear that the lines are busy.
-max_calls: 8
+# Calls at once, which otherwise follows the box's processor. Further callers hear that the lines are busy.
+#max_calls: 8
