@@ -64,6 +64,10 @@ class Settings(Section):
     def hardware_profile(self) -> hardware.Profile:
         return hardware.detect().profile(self.profile)
 
+    @property
+    def hardware_in_words(self) -> str:
+        return f"The hardware profile is {self.hardware_profile}. Calls at once: {self.max_calls}"
+
     @cached_property
     def blocklist(self) -> Blocklist:
         return Blocklist(blocked_as(entry, self.country) for entry in self.block)
