@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from appliance.config.office import SETTINGS_FILE, Office
+from appliance.store import room
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +43,11 @@ async def _supervise(office: Office, data: Path) -> None:
     reported = None
     while True:
         try:
-            await _run_server(office, data)
-            fault = "The web server stopped; starting another"
+            if cause := await asyncio.to_thread(room.trouble, data):
+                fault = f"The web page will be served once {data} can be written to: {cause}"
+            else:
+                await _run_server(office, data)
+                fault = "The web server stopped; starting another"
         except OSError as error:
             fault = (
                 f"The web page cannot be served on {office.settings.admin.listen}:"
@@ -77,7 +81,8 @@ async def _run_server(office: Office, data: Path) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         await process.wait()
-        (data / SOCKET_NAME).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # gone already, or on a disk that has become read-only
+            (data / SOCKET_NAME).unlink()
 
 
 async def _pass_on(output: asyncio.StreamReader) -> None:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from appliance.config.drafts import disk
 from appliance.store.database import private_file
 
 
@@ -15,3 +16,4 @@ def write_private(data: Path, name: str, content: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(data / name)
+    disk.sync([data])

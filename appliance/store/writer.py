@@ -1,21 +1,21 @@
 """Writes call records turn by turn, on a thread of its own so that no caller waits for the disk."""
 
 import asyncio
+import contextlib
 import json
-import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from appliance.outcomes import Miss, Outcome, ToolStatus
-from appliance.store import database, questions
+from appliance.store import database, questions, reader
 from appliance.store.recordings import Recordings, name_for
-
-log = logging.getLogger(__name__)
+from appliance.store.scribe import Scribe
 
 LAST_POSITION = 2**31  # those just before it are for the end hooks
 
@@ -24,22 +24,26 @@ Statement = tuple[str, tuple[Any, ...]]
 
 class Store:
     def __init__(self, data: Path) -> None:
-        self._db = database.connect(data)
+        self._scribe = Scribe(data)
         self._thread = ThreadPoolExecutor(1, "store")
         self.recordings = Recordings(data)
 
+    @property
+    def fault(self) -> str | None:
+        """Why the disk takes no writes, as of the last one."""
+        return self._scribe.fault
+
     def write(self, *statements: Statement) -> Future[None]:
         """One transaction, after all that were asked for before it."""
+        return self.note(partial(_execute, statements=statements))
 
-        def execute(db: sqlite3.Connection) -> None:
-            for sql, values in statements:
-                db.execute(sql, values)
-
-        return self.submit(execute)
+    def note(self, work: Callable[[sqlite3.Connection], None]) -> Future[None]:
+        """For what nobody is told the outcome of. If the disk refuses it, it is done once the disk mends."""
+        return self._thread.submit(self._scribe.note, work)
 
     def submit[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Future[Result]:
-        """Like `write`, for work that reads too. No other process can write meanwhile."""
-        return self._thread.submit(self._transact, work)
+        """Done in its turn or not at all. No other process can write meanwhile."""
+        return self._thread.submit(self._scribe.transact, work)
 
     async def transact[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Result:
         """Returns once it is on the disk. It is not given up when the task that asked for it is cancelled."""
@@ -60,16 +64,12 @@ class Store:
     def close(self) -> None:
         self.recordings.close()  # first, since a new file is still to be named in its record
         self._thread.shutdown()
-        self._db.close()
+        self._scribe.close()
 
-    def _transact[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        try:
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                return work(self._db)
-        except sqlite3.Error as error:
-            log.error("Cannot write to the call records: %s", error)
-            raise
+
+def _execute(db: sqlite3.Connection, statements: Sequence[Statement]) -> None:
+    for sql, values in statements:
+        db.execute(sql, values)
 
 
 def tool_run(
@@ -111,7 +111,14 @@ class CallRecord:
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (self.id, direction, channel, caller, dialled, agent, started.isoformat(timespec="seconds")),
         )
+        self._statements = [self._exists]
         self._write()
+
+    def from_memory(self) -> reader.Record:
+        """Its turns and tool runs, for when the disk does not have them."""
+        with contextlib.closing(database.in_memory()) as db:
+            _execute(db, list(self._statements))
+            return reader.record_of(db, self.id)
 
     def next_position(self) -> int:
         """A place for a turn or a tool run. Writing to it again replaces what it held."""
@@ -132,7 +139,7 @@ class CallRecord:
 
     def unanswered(self, agent: str, asked: Sequence[tuple[str, Miss]]) -> None:
         if asked:
-            self._store.submit(lambda db: questions.add(db, self.id, agent, asked))
+            self._store.note(lambda db: questions.add(db, self.id, agent, asked))
 
     def finish(self, outcome: Outcome, at: float) -> None:
         # In this order, since the call is counted with its length as it gets its outcome.
@@ -151,4 +158,5 @@ class CallRecord:
         return "UPDATE calls SET duration_s = max(duration_s, ?) WHERE id = ?", (round(at, 2), self.id)
 
     def _write(self, *statements: Statement) -> Future[None]:
+        self._statements += statements
         return self._store.write(self._exists, *statements)

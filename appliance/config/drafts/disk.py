@@ -16,7 +16,7 @@ def write(path: Path, content: bytes, mode: int = PRIVATE) -> None:
 
 def stage(path: Path, content: bytes, mode: int) -> Path:
     """A hidden file, ready to take the place of `path`, with its mode and owner. `mode` is for a new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     (staged := staged_for(path)).unlink(missing_ok=True)
     before = path.stat() if path.exists() else None
     with open(
@@ -27,10 +27,21 @@ def stage(path: Path, content: bytes, mode: int) -> Path:
                 os.fchown(file.fileno(), -1, before.st_gid)
                 os.fchown(file.fileno(), before.st_uid, -1)
             os.fchmod(file.fileno(), stat.S_IMODE(before.st_mode))
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+        try:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        except OSError:
+            staged.unlink()  # or half a file would keep the last of a full disk
+            raise
     return staged
+
+
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    """With those above it. A file that was synced is lost all the same if its folder's own name was not."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(mode, parents=True, exist_ok=True)
+    sync(each.parent for each in missing)
 
 
 def staged_for(path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import sqlite3
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
@@ -23,6 +24,7 @@ from appliance.daemon.tooling.offstage import Offstage
 from appliance.daemon.transfer_order import TransferOrder
 from appliance.engines.chat import EngineDownError
 from appliance.outcomes import Outcome
+from appliance.store import reader
 from appliance.store.writer import CallRecord, Store
 from appliance.tools.errors import StepError
 from appliance.tools.work import Work
@@ -74,6 +76,13 @@ class Onstage(Offstage):
     @property
     def callers_name(self) -> str | None:
         return self._stage.conversation.state.caller_name
+
+    async def record(self) -> reader.Record:
+        """A transfer, a guardrail or an urgent message must not fail for want of a disk."""
+        try:
+            return await super().record()
+        except sqlite3.Error:
+            return self._record.from_memory()
 
     def resume(self) -> None:
         self._resumed.set()

@@ -44,7 +44,7 @@ def plan_wrap_up(store: Store, call_id: str, coverage: Coverage) -> None:
             db, outbox.enqueue(db, JOB_KIND, payload, call_id=call_id, key=key, after_call=True), payload
         )
 
-    store.submit(plan)
+    store.note(plan)
 
 
 async def wrap_up(job: Job, posts: Posts, store: Store) -> None:
