@@ -125,6 +125,16 @@ def build_parser() -> argparse.ArgumentParser:
     backup.add_argument("path", metavar="PATH", help="a file, a folder for dated files, or - for the output")
     backup.add_argument("--keep", type=int, metavar="N", help="delete all but the folder's latest N backups")
     command("models", "List the model catalog.", json=True)
+    install = command(
+        "install", "Install or upgrade the service. --config and --data name folders for it to take over."
+    )
+    install.add_argument("--backups", type=Path, metavar="DIR", help="the folder for the nightly backups")
+    install.add_argument(
+        "--no-start", dest="start", action="store_false", help="enable the service but start nothing"
+    )
+    install.set_defaults(data=layout.DATA)
+    uninstall = command("uninstall", "Remove the service. The office and the records stay.")
+    uninstall.add_argument("--purge", action="store_true", help="delete those too, and the nightly backups")
     return parser
 
 
