@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from appliance.control import spare
 from appliance.errors import DeskbellError
 
 SOCKET_NAME = "control.sock"
@@ -34,12 +35,22 @@ def socket_address(data: Path, name: str = SOCKET_NAME) -> Iterator[str]:
         os.close(folder)
 
 
+def connect(connection: socket.socket, data: Path, name: str = SOCKET_NAME) -> None:
+    try:
+        with socket_address(data, name) as address:
+            connection.connect(address)
+    except FileNotFoundError, ConnectionRefusedError:
+        connection.connect(spare.address(data, name))
+        if not spare.is_trusted(connection, data):
+            raise ConnectionRefusedError from None
+
+
 def ask(data: Path, command: str, **arguments: Any) -> Any:
     """The command's result. What the daemon refuses is raised as a DeskbellError."""
     try:
-        with socket.socket(socket.AF_UNIX) as connection, socket_address(data) as address:
+        with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(RELOAD_PATIENCE_S if command == "reload" else PATIENCE_S)
-            connection.connect(address)
+            connect(connection, data)
             connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
             with connection.makefile("rb") as replies:
                 reply = json.loads(replies.readline(LONGEST_REPLY))
