@@ -11,6 +11,7 @@ from pathlib import Path
 
 from appliance import paths
 from appliance.errors import DeskbellError
+from appliance.setup.service import layout
 
 
 class _ShowVersion(argparse.Action):
