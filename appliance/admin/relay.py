@@ -14,7 +14,7 @@ from simple_websocket import ConnectionClosed, Server
 
 from appliance.admin.box import box
 from appliance.control.browser import HEAD, LARGEST_MESSAGE, SOCKET_NAME, Order, packed, refusal
-from appliance.control.client import socket_address
+from appliance.control.client import connect
 
 PATIENCE_S = 15  # with a side that takes nothing more
 PARTING_S = 2  # for the browser to answer a close
@@ -45,8 +45,7 @@ def relay(browser: Server, order: Order) -> None:
     browser.sock.settimeout(PATIENCE_S)
     with socket.socket(socket.AF_UNIX) as daemon:
         try:
-            with socket_address(box.data, SOCKET_NAME) as address:
-                daemon.connect(address)
+            connect(daemon, box.data, SOCKET_NAME)
             daemon.sendall(packed(msgspec.json.encode(order).decode()))
         except OSError:
             refuse(browser, "The receptionist is not running just now. Try again in a moment.")
