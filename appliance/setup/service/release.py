@@ -1,0 +1,116 @@
+"""A release is one folder with all that a version needs, so an upgrade can never harm the one that answers."""
+
+import os
+import pwd
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from appliance import paths
+from appliance.errors import DeskbellError
+from appliance.setup.service import interpreter, layout, machine, packages
+from appliance.setup.workshop import Report
+
+_LAUNCHER = """\
+#!/bin/sh
+export LD_LIBRARY_PATH={libraries}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}
+exec {python} -I -m appliance.cli.installed "$@"
+"""
+
+
+@dataclass(frozen=True)
+class Release:
+    folder: Path
+
+    @property
+    def command(self) -> Path:
+        return self.folder / "deskbell"
+
+    @property
+    def cache(self) -> Path:
+        """Its XDG_CACHE_HOME."""
+        return self.folder / "cache"
+
+    @property
+    def units(self) -> Path:
+        return next(self.folder.glob("venv/lib/*/site-packages/appliance/bundled/systemd"))
+
+    def set_up(self, *options: str | Path) -> None:
+        """Builds and downloads what the caches lacked, with its progress in view."""
+        if subprocess.call([self.command, "setup", *options], stdin=subprocess.DEVNULL):
+            raise DeskbellError("Set-up failed, so nothing was changed.")
+
+    def make_current(self) -> None:
+        machine.run("sync", "--file-system", self.folder)  # or a power cut could leave a link to empty files
+        _point(layout.CURRENT, self.folder.relative_to(layout.PROGRAM))
+        _point(layout.COMMAND, layout.CURRENT / self.command.name)
+
+
+def current() -> Release | None:
+    return Release(layout.CURRENT.resolve()) if layout.CURRENT.exists() else None
+
+
+def running() -> Release:
+    """Meaningful only for the installed command."""
+    return Release(Path(sys.prefix).parent)
+
+
+def build(report: Report) -> Release:
+    layout.RELEASES.mkdir(parents=True, exist_ok=True)
+    release = Release(Path(tempfile.mkdtemp(prefix=f"{metadata.version('deskbell')}-", dir=layout.RELEASES)))
+    report(f"Copying deskbell and its Python to {release.folder}")
+    _copy_program(release)
+    report("Taking over the models and builds that this machine has already")
+    _fill_cache(release)
+    # The copies came with their owner's modes. mkdtemp's kept everyone out until now.
+    machine.run("chmod", "-R", "u+w,go-w,a+rX", release.folder)
+    return release
+
+
+def remove_all_but_current() -> None:
+    for folder in layout.RELEASES.glob("*"):
+        if Release(folder) != current():
+            shutil.rmtree(folder)
+
+
+def _copy_program(release: Release) -> None:
+    python, venv = interpreter.provide(release.folder / "python"), release.folder / "venv"
+    libraries = interpreter.own_library(release.folder / "python")
+    with_libraries = ("env", f"LD_LIBRARY_PATH={libraries}")
+    machine.run(*with_libraries, python, "-I", "-m", "venv", "--without-pip", venv)
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": str(venv)}))
+    packages.copy_into(site)
+    # The service cannot write here. Some packages carry files that are not meant to compile.
+    compile_all = (*with_libraries, python, "-I", "-m", "compileall", "-qq", "-j0", release.folder)
+    subprocess.run(compile_all, stdin=subprocess.DEVNULL, capture_output=True)
+    release.command.write_text(_LAUNCHER.format(libraries=libraries, python=venv / "bin" / "python"))
+    release.command.chmod(0o755)
+
+
+def _fill_cache(release: Release) -> None:
+    """The last release's files are linked, which takes no space. A user's must be copied, to be root's."""
+    own = release.cache / "deskbell"
+    caches = [paths.cache_dir()]
+    if user := os.environ.get("SUDO_USER"):
+        caches.insert(0, Path(pwd.getpwnam(user).pw_dir, ".cache", "deskbell"))
+    if last := current():
+        caches.insert(0, last.cache / "deskbell")
+    sources = [(kind, cache / kind) for cache in caches for kind in ("native", "models")]
+    for kind, source in [*sources, ("models", paths.models_dir())]:
+        (own / kind).mkdir(parents=True, exist_ok=True)
+        how = "--link" if source.is_relative_to(layout.PROGRAM) else "--reflink=auto"
+        for found in filter(Path.is_dir, source.glob("[!.]*")):
+            if not found.name.startswith("scratch-") and not (own / kind / found.name).exists():
+                machine.run("cp", "-RH", "--preserve=timestamps", how, found, own / kind)
+
+
+def _point(link: Path, target: Path) -> None:
+    link.parent.mkdir(parents=True, exist_ok=True)
+    (staged := link.with_name(f".{link.name}.new")).unlink(missing_ok=True)
+    staged.symlink_to(target)
+    staged.replace(link)
