@@ -14,8 +14,10 @@ from typing import Any, get_type_hints
 import msgspec
 
 from appliance.config.problems import unknown
+from appliance.control import spare
 from appliance.control.client import LONGEST_REQUEST, PATIENCE_S, SOCKET_NAME, socket_address
 from appliance.errors import DeskbellError
+from appliance.store import room
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ async def listening(data: Path, name: str, converse: Converse, most_clients: int
     clients: set[asyncio.Task[None]] = set()
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(clients) >= most_clients:
+        if len(clients) >= most_clients or not spare.is_trusted(writer.get_extra_info("socket"), data):
             writer.close()
             return
         client = asyncio.create_task(converse(reader, writer))
@@ -51,7 +53,8 @@ async def listening(data: Path, name: str, converse: Converse, most_clients: int
         yield
     finally:
         server.close()
-        (data / name).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # gone already, or on a disk that is read-only
+            (data / name).unlink()
         for client in clients:
             client.cancel()
         await asyncio.gather(*clients, return_exceptions=True)
@@ -60,10 +63,15 @@ async def listening(data: Path, name: str, converse: Converse, most_clients: int
 def _bind(data: Path, name: str) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     try:
-        (data / name).unlink(missing_ok=True)
-        with socket_address(data, name) as address:
-            listener.bind(address)
-        (data / name).chmod(0o600)  # before it listens, so that nobody else ever gets in
+        try:
+            (data / name).unlink(missing_ok=True)
+            with socket_address(data, name) as address:
+                listener.bind(address)
+            (data / name).chmod(0o600)  # before it listens, so that nobody else ever gets in
+        except OSError as error:
+            if not room.is_the_disks(error):
+                raise
+            listener.bind(spare.address(data, name))
     except OSError as error:
         listener.close()
         raise DeskbellError(
