@@ -82,3 +82,13 @@ apt_install() {
     "${apt[@]}" update || true # one broken third-party source must not stop the rest
     "${apt[@]}" install --no-install-recommends "$@" >/dev/null
 }
+
+# exec_as_root ARGS: becomes `deskbell ARGS` under sudo, which still finds the user's builds and models.
+exec_as_root() {
+    local sudo=()
+    if ((EUID != 0)) && command -v sudo >/dev/null && [[ " $* " != *" -h "* && " $* " != *" --help "* ]]; then
+        sudo=(sudo env "XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache}" "DESKBELL_MODELS=${DESKBELL_MODELS:-}")
+    fi
+    # Root's compiled files would be left in the user's checkout.
+    exec "${sudo[@]}" env PYTHONDONTWRITEBYTECODE=1 "$venv/bin/deskbell" "$@"
+}
