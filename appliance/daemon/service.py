@@ -11,6 +11,7 @@ from filelock import Timeout
 from appliance.config.office import SETTINGS_FILE, Office
 from appliance.control import server as control
 from appliance.daemon import browser, web
+from appliance.daemon.disk_trouble import whenever_writable
 from appliance.daemon.draining import stop_gently_when_asked
 from appliance.daemon.phone.dialler import Dialler
 from appliance.daemon.phone.lines import Lines, start_phone
@@ -73,10 +74,10 @@ async def _running(
         reception.store.close_lost_calls()
         async with control.serving(data, commands), browser.serving(reception, data):
             work = [
-                reception.back_office.courier.run(),
+                whenever_writable(reception.store, reception.back_office.courier.run),
                 keep_recordings_for(lambda: reception.office.settings.keep_recordings_days, reception.store),
                 keep_calls_for(lambda: reception.office.settings.keep_calls_days, data),
-                wipe_between_calls(data, lambda: bool(reception.calls)),
+                whenever_writable(reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))),
                 _serve_the_page(reception, data),
             ]
             if reloader and (service := asyncio.current_task()):
