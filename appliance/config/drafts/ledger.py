@@ -62,7 +62,7 @@ class Ledger:
     def locked(self) -> Iterator[None]:
         try:
             for folder in (self._data, self.home.parent, self.home, self._contents, self._versions):
-                folder.mkdir(0o700, parents=True, exist_ok=True)
+                disk.make_folder(folder, 0o700)
             with self._lock:
                 yield
         except OSError as error:
