@@ -1,6 +1,8 @@
 """Keeps a caller's message in the inbox, and passes it on by e-mail and webhook."""
 
+import asyncio
 import hashlib
+import logging
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -19,6 +21,10 @@ from appliance.tools.errors import StepError
 from appliance.tools.messages import mail
 from appliance.tools.messages.note import fill_in, filled, one_line
 from appliance.tools.messages.webhook import Webhooks
+
+log = logging.getLogger(__name__)
+
+SENT_ON_WITHIN_S = 15  # a caller is waiting
 
 
 class Messages:
@@ -40,7 +46,10 @@ class Messages:
         key: str,
         confirmed: bool = True,
     ) -> None:
-        """Returns once the message and its deliveries are on the disk. The same key again adds nothing."""
+        """Returns once the message and its deliveries are on the disk, or else a recipient has taken it.
+
+        The same key again adds nothing.
+        """
         chosen = [one_line(filled(name, values) or "") for name in step.chosen_recipients]
         directory = self._directories.get(agent_id, ())
         whom, recipients = route(step.fixed_recipients, chosen, step.urgent, directory, self._settings)
@@ -56,15 +65,40 @@ class Messages:
         # Kept with the job, so that mending `mail.from` does not change a Message-ID.
         domain = self._settings.mail.sender_address.partition("@")[2] if self._settings.mail else "localhost"
 
+        served: list[Recipient] = []
+
         def keep(db: sqlite3.Connection) -> None:
             if not step.inbox or messages.add(db, message, message["id"]):
                 known = {**message, "caller": messages.caller_id(db, call_id)}
-                _enqueue(db, {"message": known, "domain": domain}, recipients)
+                unserved = [each for each in recipients if each not in served]
+                _enqueue(db, {"message": known, "domain": domain}, unserved)
 
         try:
             await self._store.transact(keep)
         except sqlite3.Error as error:
-            raise StepError(f"the message could not be stored: {error}", may_pass=True) from error
+            of_the_call = values["call"] if "call" in values else {}
+            caller = of_the_call.get("to" if of_the_call.get("direction") == "outbound" else "from")
+            payload = {"message": {**message, "caller": caller or None}, "domain": domain}
+            served += await self._send_on(payload, recipients)
+            if confirmed and not served:
+                raise StepError(f"the message could not be stored: {error}", may_pass=True) from error
+            self._store.note(keep)
+
+    async def _send_on(self, payload: Mapping[str, Any], recipients: Sequence[Recipient]) -> list[Recipient]:
+        """Past the outbox. Returns those who have taken it."""
+
+        async def is_taken_by(recipient: Recipient) -> bool:
+            addressed = {**payload, "recipient": recipient._asdict()}
+            job = Job(0, "", recipient.kind, addressed, "running", 1, None, "", destination=recipient.to)
+            try:
+                await asyncio.wait_for(self.handlers[job.kind](job), SENT_ON_WITHIN_S)
+            except (StepError, TimeoutError, sqlite3.Error) as error:
+                log.warning("A message was neither stored nor sent on: %s", str(error) or "no answer in time")
+                return False
+            return True
+
+        taken = await asyncio.gather(*map(is_taken_by, recipients))
+        return [recipient for recipient, is_taken in zip(recipients, taken, strict=True) if is_taken]
 
     async def close(self) -> None:
         await self._webhooks.close()
