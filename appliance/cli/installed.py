@@ -8,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from appliance import paths
@@ -85,7 +85,7 @@ def _as_the_service(args: argparse.Namespace, argv: list[str]) -> int:
     try:
         if is_in_the_way:
             units.stop(machine.report)
-        with _given_to_the_caller(path for path in named if not _is_the_boxes(path)):
+        with _given_to_the_caller([path for path in named if not _is_the_boxes(path)]):
             return subprocess.call(command)
     finally:
         if is_in_the_way:
@@ -97,9 +97,9 @@ def _is_the_boxes(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _given_to_the_caller(places: Iterable[Path]) -> Iterator[None]:
+def _given_to_the_caller(places: list[Path]) -> Iterator[None]:
     """What appears at these places goes to whoever ran sudo."""
-    before = {place: set(place.iterdir()) for place in (places := list(places)) if place.is_dir()}
+    before = {place: set(place.iterdir()) for place in places if place.is_dir()}
     new = [
         next(step for step in (*reversed(place.parents), place) if not step.exists())
         for place in places

@@ -45,6 +45,6 @@ def _claim(folder: Path) -> None:
         machine.run(*machine.as_the_service(), "test", "-w", folder)
     except DeskbellError:
         raise BadInputError(
-            f"--backups: the user {layout.USER} cannot write to {folder}. Name a new folder in one that it can"
-            f" enter. Mount a FAT disk or a Windows share with uid={layout.USER}."
+            f"--backups: the user {layout.USER} cannot write to {folder}. Name a new folder in one that"
+            f" it can enter. Mount a FAT disk or a Windows share with uid={layout.USER}."
         ) from None

@@ -1,4 +1,4 @@
-"""A release is one folder with all that a version needs, so an upgrade can never harm the one that answers."""
+"""A release is one folder with all that a version needs, so an upgrade cannot harm the one in use."""
 
 import os
 import pwd
