@@ -44,7 +44,7 @@ async def rounds(box, sizes, lines, random):
     for size in sizes:
         cancelled += await asyncio.to_thread(callers.ring, address, size, lines, random)
         calls += size
-        yield Reading(calls, cancelled, await _lines_left(box), usage_of(box.process.pid))
+        yield Reading(calls, cancelled, await lines_left(box), usage_of(box.process.pid))
 
 
 def faults(box, first, last, allowance=ALLOWANCE):
@@ -79,7 +79,7 @@ def usage_of(pid):
     return usage
 
 
-async def _lines_left(box):
+async def lines_left(box):
     deadline = time.monotonic() + SETTLING_S
     while True:
         [status] = await asyncio.to_thread(json_lines, "status", "--data", box.data)
