@@ -3,7 +3,7 @@
 import base64
 import binascii
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, PrivateAttr, SecretStr, ValidationInfo, model_validator
 
@@ -41,9 +41,13 @@ def _signs(secret: SecretStr) -> SecretStr:
     return secret
 
 
-class Webhook(Request):
+class SignedRequest(Request):
+    """A request that tells of an event. Its templates see the event's `fields` under the name `about`."""
+
+    about: ClassVar[str]
+    fields: ClassVar[tuple[str, ...]]
+
     secret: Several[Annotated[Secret, AfterValidator(_signs)]] = []  # two, while one replaces the other
-    gets: Annotated[Gets, one_of("choice", *get_args(Gets))] = "office"
     timeout: Annotated[float, Field(gt=0, le=120)] = 20
 
     _secrets: Mapping[str, str] = PrivateAttr({})
@@ -61,11 +65,17 @@ class Webhook(Request):
     @model_validator(mode="after")
     def _can_be_sent(self, info: ValidationInfo) -> Self:
         self._secrets = (info.context or {}).get("secrets", {})
-        names = {"message": MESSAGE_FIELDS, "secrets": self._secrets}
+        names = {self.about: self.fields, "secrets": self._secrets}
         refuse((at, fault) for at, text in self.templates() for fault in templates.faults(text, names))
         if self.sends_the_event and not self.secret:
             raise ValueError(f"'secret' is missing, which lets the receiver trust what it gets; {_HOW}")
         return self
+
+
+class Webhook(SignedRequest):
+    about, fields = "message", MESSAGE_FIELDS
+
+    gets: Annotated[Gets, one_of("choice", *get_args(Gets))] = "office"
 
 
 class Notify(Section):

@@ -1,10 +1,10 @@
-"""Writes a message as an e-mail, and hands it to the office's mail server."""
+"""Writes a message or an alert as an e-mail, and hands it to the office's mail server."""
 
 import asyncio
 import contextlib
 import functools
 import ssl
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from datetime import datetime
 from email.headerregistry import Address
 from email.message import EmailMessage
@@ -25,23 +25,41 @@ LONGEST_SUBJECT = 200
 
 
 def compose(mail: Mail, words: MailWords, message: Mapping[str, Any], to: str, message_id: str) -> bytes:
+    subject, body = (render(template, {"message": message}) for template in (words.subject, words.body))
+    return write(mail, to, subject, body, at=message["at"], message_id=message_id, urgent=message["urgent"])
+
+
+def write(mail: Mail, to: str, subject: str, body: str, *, at: str, message_id: str, urgent: bool) -> bytes:
     """A caller's words reach the subject and the body, and nothing else."""
     letter = EmailMessage(SMTP)
     letter["From"] = Address(mail.sender_name, addr_spec=mail.sender_address)
     letter["To"] = to
     # The library decodes "=?...?=" in what it is given, and would write out a line break hidden in one.
-    subject = one_line(render(words.subject, {"message": message})).replace("=?", "= ?")
-    letter["Subject"] = subject[:LONGEST_SUBJECT].strip()
-    letter["Date"] = datetime.fromisoformat(message["at"])
+    letter["Subject"] = one_line(subject).replace("=?", "= ?")[:LONGEST_SUBJECT].strip()
+    letter["Date"] = datetime.fromisoformat(at)
     letter["Message-ID"] = message_id
     letter["Auto-Submitted"] = "auto-generated"  # RFC 3834: no out-of-office replies
-    if message["urgent"]:
+    if urgent:
         letter["Importance"] = "high"
-    letter.set_content(render(words.body, {"message": message}), cte="quoted-printable")
+    letter.set_content(body, cte="quoted-printable")
     return letter.as_bytes()
 
 
 async def send(mail: Mail, to: str, letter: bytes) -> None:
+    async with _session(mail, to, REPLY_WITHIN_S) as server:
+        await server.sendmail(mail.sender_address, [to], letter)
+
+
+async def rehearse(mail: Mail, to: str | None, reply_within_s: float) -> None:
+    """Logs in and names the sender and the recipient, and leaves before there is a letter."""
+    async with _session(mail, to or "", reply_within_s) as server:
+        await server.mail(mail.sender_address)
+        if to:
+            await server.rcpt(to)
+
+
+@contextlib.asynccontextmanager
+async def _session(mail: Mail, to: str, reply_within_s: float) -> AsyncIterator[aiosmtplib.SMTP]:
     try:
         server = aiosmtplib.SMTP(
             hostname=mail.server,
@@ -51,12 +69,12 @@ async def send(mail: Mail, to: str, letter: bytes) -> None:
             use_tls=mail.security == "tls",
             start_tls=mail.security == "starttls",  # never None, which would settle for clear text
             tls_context=await asyncio.to_thread(_trusting, mail.ca_file),
-            timeout=REPLY_WITHIN_S,
+            timeout=reply_within_s,
         )
         with contextlib.closing(server):
             async with asyncio.timeout(SENT_WITHIN_S):
                 await server.connect()
-                await server.sendmail(mail.sender_address, [to], letter)
+                yield server
             with contextlib.suppress(aiosmtplib.SMTPException, OSError):  # it has been accepted
                 await server.quit(timeout=2)
     except (aiosmtplib.SMTPException, OSError) as error:
@@ -73,7 +91,9 @@ def _trusting(ca_file: Path | None) -> ssl.SSLContext:
 def _explain(error: BaseException, to: str) -> tuple[str, bool]:
     """The cause, and whether it may pass. Only a final no to this recipient or to this letter will not."""
     match error:
-        case aiosmtplib.SMTPRecipientsRefused(recipients=[refusal, *_]):
+        case aiosmtplib.SMTPRecipientsRefused(recipients=[refusal, *_]) | (
+            aiosmtplib.SMTPRecipientRefused() as refusal
+        ):
             # 530 and 5.7.x are about who may relay, which the owner can mend.
             is_about_us = refusal.code == 530 or refusal.message.startswith("5.7.")
             return f"refused {to} ({_reply(refusal)})", refusal.code < 500 or is_about_us

@@ -1,4 +1,4 @@
-"""Posts a message to a webhook, signed as Standard Webhooks (standardwebhooks.com) describes."""
+"""Posts a message or an alert to a webhook, signed as Standard Webhooks (standardwebhooks.com) describes."""
 
 import base64
 import hmac
@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from appliance.config.notify import Webhook, signing_key
+from appliance.config.notify import SignedRequest, signing_key
 from appliance.config.settings import Settings
 from appliance.config.templates import render
 from appliance.language.pack.mail import mail_words
@@ -17,8 +17,6 @@ from appliance.tools.courier import NotNowError
 from appliance.tools.errors import StepError
 from appliance.tools.messages.note import one_line
 from appliance.tools.outside import Sender, StatusError, prepare
-
-EVENT = {"type": "message.received", "timestamp": "{{message.at}}", "data": "{{message}}"}
 
 
 class Webhooks:
@@ -30,28 +28,37 @@ class Webhooks:
         if not (webhook := self._notify.webhooks.get(name)):
             raise StepError(f"notify.webhooks no longer has '{name}'")
         brief = one_line(render(mail_words(self._notify.language).brief, {"message": message}))
-        try:
-            await self._sender.deliver(signed_request(webhook, {**message, "brief": brief}), webhook.timeout)
-        except StatusError as error:
-            cause = f"the webhook '{name}': {error}"
-            if error.status == httpx2.codes.GONE:
-                raise StepError(cause) from None
-            raise NotNowError(cause, seconds_to_wait(error.headers.get("Retry-After", ""))) from None
-        except StepError as error:  # whatever it is, the receiver or the owner may mend it
-            raise StepError(f"the webhook '{name}': {error}", may_pass=True) from None
+        await post(self._sender, name, webhook, "message.received", {**message, "brief": brief})
 
     async def close(self) -> None:
         await self._sender.close()
 
 
-def signed_request(webhook: Webhook, message: Mapping[str, Any]) -> httpx2.Request:
-    shaped = webhook.model_copy(update={"body": EVENT}) if webhook.sends_the_event else webhook
-    request = prepare(shaped, {"message": message}, webhook.secrets, key=message["id"])
+async def post(
+    sender: Sender, name: str, webhook: SignedRequest, event: str, data: Mapping[str, Any]
+) -> None:
+    """`data` has at least an `id`, and its time in `at`."""
+    try:
+        await sender.deliver(signed_request(webhook, event, data), webhook.timeout)
+    except StatusError as error:
+        cause = f"the webhook '{name}': {error}"
+        if error.status == httpx2.codes.GONE:
+            raise StepError(cause) from None
+        raise NotNowError(cause, seconds_to_wait(error.headers.get("Retry-After", ""))) from None
+    except StepError as error:  # whatever it is, the receiver or the owner may mend it
+        raise StepError(f"the webhook '{name}': {error}", may_pass=True) from None
+
+
+def signed_request(webhook: SignedRequest, event: str, data: Mapping[str, Any]) -> httpx2.Request:
+    if webhook.sends_the_event:
+        body = {"type": event, "timestamp": data["at"], "data": "{{" + webhook.about + "}}"}
+        webhook = webhook.model_copy(update={"body": body})
+    request = prepare(webhook, {webhook.about: data}, webhook.secrets, key=data["id"])
     now = int(time.time())
-    request.headers.update({"webhook-id": message["id"], "webhook-timestamp": str(now)})
+    request.headers.update({"webhook-id": data["id"], "webhook-timestamp": str(now)})
     if webhook.secret:
         request.headers["webhook-signature"] = " ".join(
-            signature(signing_key(secret), message["id"], now, request.content) for secret in webhook.secret
+            signature(signing_key(secret), data["id"], now, request.content) for secret in webhook.secret
         )
     return request
 

@@ -1,0 +1,1 @@
+"""Tells the owner, once, of a trouble that lasts, and again when it mends."""
