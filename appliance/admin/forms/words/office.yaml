@@ -71,6 +71,21 @@ Webhook:
   more:
     body: [Body, "For a service that wants its own shape, with lines such as text: \"{{message.text}}\".", {look: code}]
 
+Alerts:
+  enabled: [Send alerts, "When a phone line or an engine is down, mail is stuck or the disk is filling, and when that is over."]
+  email: [E-mail addresses, One to a line., {default: Those who get messages}]
+  heartbeat: [Heartbeat address, "From a service such as healthchecks.io, which tells you when the box stops calling it."]
+  more:
+    box: [Name of this box, Shown in each alert., {default: Its host name}]
+    after: [Seconds to wait, A shorter trouble is no alert.]
+    webhooks: [Webhooks, Pass alerts on to another service., {look: folded, add: Add a webhook, each: Webhook}]
+
+AlertHook:
+  url: [Address, Alerts are sent here., {look: wide}]
+  secret: [Signing secrets, "They let the service trust what it gets. Each is 24 to 64 random bytes in base64, after whsec_.", {add: Add a secret, each: Secret}]
+  more:
+    body: [Body, "For a service that wants its own shape, with lines such as text: \"{{alert.brief}}\".", {look: code}]
+
 Mail:
   server: [Server, Such as smtp.example.com.]
   username: [User name, Often your e-mail address.]
