@@ -14,6 +14,7 @@ Settings:
   sip: [Phone lines, How calls reach the box.]
   dial: [Numbers that it may dial, Besides your staff and the numbers in your own tools.]
   notify: [Who gets messages, Every message is in the inbox too.]
+  alerts: [Alerts, Who is told when the box is in trouble.]
   mail: [Mail server, Needed to send messages by e-mail.]
   calendars: [Calendars, "Where bookings are kept, and what can be booked.", {look: folded, add: Add a calendar, each: Calendar}]
   widget: [Website widget, Lets visitors of your website talk to the receptionist.]
