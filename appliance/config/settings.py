@@ -8,6 +8,7 @@ import phonenumbers
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from appliance.config.admin import Admin
+from appliance.config.alerts import Alerts
 from appliance.config.base import Id, Section, Several, Text, one_of, refuse, shorthand
 from appliance.config.calendar import CalendarRules
 from appliance.config.callers import Blocked, Blocklist, blocked_as
