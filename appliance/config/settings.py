@@ -46,6 +46,7 @@ class Settings(Section):
     http: HttpSettings = HttpSettings()
     mail: Mail | None = None
     notify: Notify = Notify()
+    alerts: Alerts = Alerts()
     calendars: dict[Id, CalendarRules] = {}
     block: Annotated[Several[Blocked], Field(max_length=100_000)] = []
     fallback: Text | None = None
