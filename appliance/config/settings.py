@@ -79,6 +79,13 @@ class Settings(Section):
     def _in_this_country(cls, given: Dial, info: ValidationInfo) -> Dial:
         return given.in_country(info.data.get("country", "US"), info.data.get("emergency_number"))
 
+    @field_validator("alerts")
+    @classmethod
+    def _can_be_sent(cls, given: Alerts, info: ValidationInfo) -> Alerts:
+        # A setting that is absent here has a mistake of its own.
+        refuse(given.faults(info.data.get("mail", True) is not None, info.data.get("http")))
+        return given
+
     @field_validator("fallback")
     @classmethod
     def _can_be_dialled(cls, given: str, info: ValidationInfo) -> str:
