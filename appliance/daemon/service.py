@@ -71,6 +71,8 @@ async def _running(
         **Dialler(reception, lambda: lines.board).commands,
         **({"reload": reloader.reload} if reloader else {}),
     }
+    watch = Watch(reception, lines, data)
+    commands["status"] = watch.adding_troubles(commands["status"])
     with _sole_daemon(data):
         reception.store.close_lost_calls()
         async with control.serving(data, commands), browser.serving(reception, data):
