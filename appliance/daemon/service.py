@@ -82,6 +82,7 @@ async def _running(
                 keep_calls_for(lambda: reception.office.settings.keep_calls_days, data),
                 whenever_writable(reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))),
                 _serve_the_page(reception, data),
+                watch.run(),
             ]
             if reloader and (service := asyncio.current_task()):
                 work += [
