@@ -11,6 +11,7 @@ import yaml
 from appliance import paths
 from appliance.engines import receipt
 from appliance.errors import DeskbellError
+from appliance.setup import hardware
 
 Role = Literal["stt", "tts", "llm", "embedding", "routing", "reading", "vad", "speaker", "turn"]
 
