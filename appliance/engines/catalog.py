@@ -53,6 +53,12 @@ class Model:
             repr((sorted(self.files.items()), self.recipe, self.edition)).encode()
         ).hexdigest()
 
+    def comes_with_setup(self) -> bool:
+        """Whether `deskbell setup` installs or mends it when no office names it."""
+        # Merely to check a language model takes more memory than a small box can spare.
+        has_room = self.role != "llm" or hardware.detect().profile().has_language_model
+        return has_room and (self.default or self.folder.exists())
+
     def is_installed(self) -> bool:
         found = receipt.verified(self.folder)
         return found is not None and found.fingerprint == self.fingerprint
