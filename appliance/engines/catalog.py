@@ -86,6 +86,6 @@ def installed_path(model: Model) -> Path:
     """The file or folder to hand to the model's engine."""
     if not model.is_installed():
         fault = "damaged or out of date" if model.folder.exists() else "not installed"
-        remedy = "deskbell setup" if model.default or model.folder.exists() else "deskbell setup --config DIR"
+        remedy = "deskbell setup" if model.comes_with_setup() else "deskbell setup --config DIR"
         raise DeskbellError(f"The model {model.id} in {model.folder.parent} is {fault}. Run `{remedy}`.")
     return model.folder / model.entry
