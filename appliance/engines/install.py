@@ -17,13 +17,8 @@ Report = Callable[[str], None]
 
 
 def install_defaults(report: Report) -> None:
-    """Installs the default models, and mends any other that was installed before.
-
-    A small box gets a language model only when its office asks for one. Even checking one takes 2 GB.
-    """
-    has_room = hardware.detect().profile().has_language_model
-    models = (model for model in catalog().values() if has_room or model.role != "llm")
-    install([model for model in models if model.default or model.folder.exists()], report)
+    """Installs the default models that suit the box, and mends any other that was installed before."""
+    install([model for model in catalog().values() if model.comes_with_setup()], report)
 
 
 def install(models: Iterable[Model], report: Report) -> None:
