@@ -10,7 +10,6 @@ from appliance import paths
 from appliance.engines import receipt
 from appliance.engines.catalog import Model, catalog, default_for
 from appliance.errors import DeskbellError
-from appliance.setup import hardware
 from appliance.setup.native import cpu_fingerprint
 
 Report = Callable[[str], None]
