@@ -40,6 +40,7 @@ def run(args: argparse.Namespace) -> None:
         parts += [_count(library.directory, "directory name")] if library.directory else []
         parts += [_count(library.skills, "skill")] if library.skills else []
         print(f"  {name}: {', '.join(parts)}")
+    print(f"{office.settings.hardware_in_words}.")
 
 
 def _resolved(office: Office) -> dict[str, Any]:
