@@ -31,6 +31,7 @@ class Start(Message, frozen=True):
     trunks: list[Trunk]
     network: Network = Network()
     media_timeout_s: float = 60  # a call that brings neither RTP nor RTCP for this long is ended
+    awaits_address: bool = True  # or else a `host` that the box does not have is CannotListen
 
 
 class Register(Message, frozen=True):
