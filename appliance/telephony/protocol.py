@@ -133,8 +133,21 @@ class HangUp(Message, frozen=True):
     call: int
 
 
+class LastWords(Message, frozen=True):
+    """The SIP message that would end a call as it now stands. It goes both ways.
+
+    The phone process sends one whenever that changes. If it dies, the daemon hands them to the next to send.
+    """
+
+    call: int
+    trunk: str
+    address: str
+    port: int
+    text: bytes
+
+
 CallCommand = Dial | Alert | Answer | Reject | Play | Flush | Loop | Press | Join | Transfer | HangUp
-Command = Start | Register | Ping | Keep | CallCommand
+Command = Start | Register | Ping | Keep | LastWords | CallCommand
 
 
 # From the phone process
@@ -225,4 +238,4 @@ class Ended(Message, frozen=True):
 
 
 CallEvent = Connected | Audio | Played | Flushed | Key | Pressed | TransferEnded | Ended
-Event = Listening | CannotListen | Pong | Registration | Ringing | CallEvent
+Event = Listening | CannotListen | Pong | Registration | Ringing | LastWords | CallEvent
