@@ -55,6 +55,10 @@ class pjsip_transport(Structure):
     ]
 
 
+class pjsip_tpselector(Structure):
+    _fields_ = [("type", c_int), ("disable_connection_reuse", c_int), ("transport", c_void_p)]
+
+
 class pjsip_rx_data(Structure):
     _fields_ = [
         ("pool", c_void_p),
