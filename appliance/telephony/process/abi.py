@@ -5,7 +5,7 @@ import logging
 import socket
 import struct
 from collections.abc import Callable
-from ctypes import Structure, byref, c_uint32, c_void_p
+from ctypes import Structure, byref, c_size_t, c_uint32, c_void_p
 from typing import NamedTuple, Self
 
 import pjsua2 as pj
@@ -22,6 +22,7 @@ from appliance.telephony.process.c_types import (
     pjsip_module,
     pjsip_rx_data,
     pjsip_server_addresses,
+    pjsip_tpselector,
     pjsip_transport,
 )
 from appliance.telephony.process.swig import callback
@@ -37,6 +38,7 @@ UNRESOLVED_STATUS = 70_018  # PJ_ERESOLVE
 _TRANSPORTS = {number: name for name, number in TRANSPORT_TYPES.items()}
 _BEFORE_TRANSACTIONS = 9  # just after PJSIP_MOD_PRIORITY_TRANSPORT_LAYER
 _OUTGOING = 1  # PJSIP_TP_DIR_OUTGOING
+_THIS_TRANSPORT = 1  # PJSIP_TPSELECTOR_TRANSPORT
 _SOCKADDR_IN = struct.Struct("=H2s4s8x")
 
 log = logging.getLogger(__name__)
@@ -95,6 +97,16 @@ def screen_requests(admit: Callable[[Request], bool]) -> None:
 def has_dialog(call_id: str, our_tag: str, their_tag: str) -> bool:
     names = [pj_str.of(name) for name in (call_id, our_tag, their_tag)]
     return bool(library.pjsip_ua_find_dialog(*map(byref, names), False))
+
+
+def send_text(text: bytes, to: Target, connection: Connection | None = None) -> None:
+    """Once, outside any transaction. Without a connection it goes by UDP."""
+    kind = TRANSPORT_TYPES[connection.transport if connection else "udp"]
+    way = byref(pjsip_tpselector(_THIS_TRANSPORT, False, connection.handle)) if connection else None
+    address = _SOCKADDR_IN.pack(socket.AF_INET, to.port.to_bytes(2), socket.inet_aton(to.address))
+    library.pjsip_endpt_send_raw(
+        _endpoint(), kind, way, text, c_size_t(len(text)), address, len(address), None, None
+    )
 
 
 Resolved = Callable[[Target | None], None]
