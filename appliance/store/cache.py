@@ -5,12 +5,15 @@ Nothing here is precious, and nothing here came from a caller.
 
 import hashlib
 import logging
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from appliance.store import database
+from appliance.errors import DeskbellError
+from appliance.store import database, room
+from appliance.store.recordings import RESERVE_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -21,29 +24,32 @@ _BATCH = 64  # results kept at a time, so that an interrupted start resumes
 
 class Cache:
     def __init__(self, data: Path) -> None:
-        path = database.private_file(data, FILE_NAME)
+        self._data = data
+        self._unwritten: dict[bytes, bytes] = {}  # what the disk had no room for
         self._used: set[bytes] = set()
         self._lock = threading.Lock()  # A changed office is prepared on another thread than its calls.
-        with database.explained(path):
-            self._db = sqlite3.connect(path, timeout=10, check_same_thread=False)
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
-            )
+        try:
+            self._db = _open(database.private_file(data, FILE_NAME))
+        except DeskbellError:
+            if not room.trouble(data):
+                raise
+            self._db = _open_what_there_is(data / FILE_NAME)
 
     def get(self, maker: str, text: str) -> bytes | None:
         """`maker` names the model and the settings that the result depends on."""
         key = _key(maker, text)
-        with self._lock:
-            row = self._db.execute("SELECT value FROM results WHERE key = ?", (key,)).fetchone()
-        if row:
+        held = self._unwritten.get(key)
+        found = self._select("SELECT value FROM results WHERE key = ?", key) if held is None else [(held,)]
+        if found:
             self._used.add(key)
-        return row[0] if row else None
+        return found[0][0] if found else None
 
     def put(self, maker: str, results: Mapping[str, bytes]) -> None:
         rows = [(_key(maker, text), value) for text, value in results.items()]
         self._used.update(key for key, _ in rows)
-        self._change("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+        has_room = shutil.disk_usage(self._data).free >= RESERVE_BYTES
+        if not (has_room and self._change("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)):
+            self._unwritten.update(rows)
 
     def fill(
         self,
@@ -64,9 +70,9 @@ class Cache:
 
     def drop_unused(self) -> None:
         """Frees the older part of what nothing has asked for since the last time."""
-        with self._lock:
-            keys = self._db.execute("SELECT key FROM results ORDER BY rowid DESC").fetchall()
+        keys = self._select("SELECT key FROM results ORDER BY rowid DESC")
         used, self._used = self._used, set()
+        self._unwritten = {key: value for key, value in list(self._unwritten.items()) if key in used}
         unused = [row for row in keys if row[0] not in used]
         self._change("DELETE FROM results WHERE key = ?", unused[_SPARED:])
 
@@ -74,12 +80,39 @@ class Cache:
         with self._lock:
             self._db.close()
 
-    def _change(self, sql: str, rows: Sequence[tuple[bytes, ...]]) -> None:
+    def _select(self, sql: str, *values: bytes) -> list[tuple[bytes]]:
+        """What a failing disk will not give back is made again."""
+        try:
+            with self._lock:
+                return self._db.execute(sql, values).fetchall()
+        except sqlite3.Error:
+            return []
+
+    def _change(self, sql: str, rows: Sequence[tuple[bytes, ...]]) -> bool:
         try:
             with self._lock, self._db:
                 self._db.executemany(sql, rows)
         except sqlite3.Error as error:
-            log.warning("Cannot write to the cache, so some replies will be slower: %s", error)
+            log.debug("Cannot write to the cache: %s", error)
+            return False
+        return True
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    with database.explained(path):
+        db = sqlite3.connect(path, timeout=10, check_same_thread=False)
+        db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
+        )
+    return db
+
+
+def _open_what_there_is(path: Path) -> sqlite3.Connection:
+    try:
+        return database.connect_to_read(path)
+    except sqlite3.Error:
+        return sqlite3.connect(":memory:", check_same_thread=False)
 
 
 def _key(maker: str, text: str) -> bytes:
