@@ -5,6 +5,7 @@ import os
 import sys
 
 from appliance.errors import DeskbellError
+from appliance.log_context import add_call_id
 from appliance.setup import native
 
 
@@ -19,7 +20,9 @@ def start_logging(verbose: bool, usual_level: int = logging.INFO) -> None:
     """Callers' words are logged only at the verbose level, and secrets never."""
     logger = logging.getLogger("appliance")
     logger.setLevel(logging.DEBUG if verbose else usual_level)
-    logger.handlers = [_journal_handler() or _stderr_handler()]
+    handler = _journal_handler() or _stderr_handler()
+    handler.addFilter(add_call_id)
+    logger.handlers = [handler]
     logger.propagate = False
 
 
