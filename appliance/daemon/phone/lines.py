@@ -5,6 +5,8 @@ import contextlib
 import logging
 from typing import NoReturn
 
+from msgspec.structs import replace
+
 from appliance.config.office import SETTINGS_FILE, Office
 from appliance.daemon.phone.switchboard import Switchboard
 from appliance.daemon.phone.trunks import start_message
