@@ -130,10 +130,11 @@ class Lines:
                     await asyncio.sleep(RESTART_PAUSE_S)
 
 
-async def start_phone(office: Office) -> Phone:
+async def start_phone(office: Office, *, is_a_change: bool = False) -> Phone:
+    """At boot the network may be yet to come. A change to an address that the box lacks is a slip."""
     sip = office.settings.sip
     try:
-        return await Phone.start(start_message(office))
+        return await Phone.start(replace(start_message(office), awaits_address=not is_a_change))
     except CannotListenError as error:
         causes = {
             "port_busy": "another program is using that port",
