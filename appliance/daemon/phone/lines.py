@@ -117,8 +117,10 @@ class Lines:
     async def _start_another(self) -> None:
         while True:
             office = self._wanted if self._is_due.is_set() else self._running
+            moves = office.settings.sip.listen.host != self._running.settings.sip.listen.host
             try:
-                self._phone, self._running, self._is_asked = await start_phone(office), office, False
+                self._phone = await start_phone(office, is_a_change=moves)
+                self._running, self._is_asked = office, False
                 return
             except DeskbellError as error:
                 log.error("%s", error)
