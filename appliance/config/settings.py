@@ -32,6 +32,9 @@ def _country(given: str) -> str:
     return code
 
 
+Country = Annotated[Text, AfterValidator(_country)]
+
+
 class Settings(Section):
     misplaced = dict.fromkeys(("record", "ambience"), "it is for each agent, and goes in the agent's file")
 
