@@ -39,7 +39,7 @@ class Settings(Section):
     misplaced = dict.fromkeys(("record", "ambience"), "it is for each agent, and goes in the agent's file")
 
     timezone: TimeZone
-    country: Annotated[Text, AfterValidator(_country)]
+    country: Country
     emergency_number: Annotated[str, Field(pattern=r"^[0-9]{2,6}$")] | None = None
     sip: Sip = Sip()
     dial: Annotated[Dial, shorthand("allow", or_list=True)] = Dial()
