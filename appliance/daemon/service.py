@@ -78,8 +78,7 @@ async def _running(
         async with control.serving(data, commands), browser.serving(reception, data):
             work = [
                 whenever_writable(reception.store, reception.back_office.courier.run),
-                keep_recordings_for(lambda: reception.office.settings.keep_recordings_days, reception.store),
-                keep_calls_for(lambda: reception.office.settings.keep_calls_days, data),
+                keep_within_limits(lambda: reception.office.settings, data),
                 whenever_writable(reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))),
                 _serve_the_page(reception, data),
                 watch.run(),
