@@ -4,20 +4,25 @@ import contextlib
 import json
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from filelock import FileLock
+
 from appliance.errors import DeskbellError
 from appliance.language.digits import e164
 from appliance.store import database, reader
+from appliance.store.backup import layout
+from appliance.store.private_files import write_private
 from appliance.store.recordings import name_for
-from appliance.store.search import place_of
 
 ERASED_NAME = "Erased"
 BATCH = 25  # calls to a transaction, so that a live call's writes get their turn
 
+# What a restore has set aside, and the playground's calendar.
+_OTHER_STORES = (f"{layout.ASIDE}-*", "scratch-calendar")
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -26,6 +31,8 @@ class Traces:
     calls: list[sqlite3.Row]  # newest first
     messages: int
     bookings: list[str]  # their uids
+    caller: str
+    country: str
 
 
 def traces_of(db: sqlite3.Connection, caller: str, country: str) -> Traces:
@@ -46,23 +53,53 @@ def traces_of(db: sqlite3.Connection, caller: str, country: str) -> Traces:
     uids = db.execute(
         f"SELECT DISTINCT uid FROM bookings WHERE phone {_AMONG} OR call_id {_AMONG}", (spellings, ids)
     )
-    return Traces(calls, messages, [uid for (uid,) in uids])
+    return Traces(calls, messages, [uid for (uid,) in uids], caller, country)
 
 
 def erase(db: sqlite3.Connection, traces: Traces) -> None:
     """A booking keeps its time, so that nobody else is given it. The erasure is complete after `wipe`."""
+    data = database.folder_of(db)
     _refuse_those_in_progress(db, traces.calls)
+    _erase_and_note(db, traces, data)
+    layout.clear_leftovers(data)
+    for other in sorted(each for name in _OTHER_STORES for each in data.glob(f"{name}/{database.FILE_NAME}")):
+        try:
+            with contextlib.closing(database.connect(other.parent)) as copy:
+                _erase_and_note(copy, traces_of(copy, traces.caller, traces.country), data)
+                if is_wipe_due(copy):
+                    wipe(copy)
+        except (sqlite3.Error, DeskbellError) as error:
+            raise DeskbellError(
+                f"The caller is erased, but for {other.parent}, whose database cannot be opened."
+                " Delete that folder, and erase them again."
+            ) from error
+
+
+def erase_again(db: sqlite3.Connection, ids: Collection[str]) -> int:
+    """For a database from before these calls and bookings were erased. Returns how many it had."""
+    wanted = json.dumps(list(ids))
+    calls = db.execute(f"SELECT * FROM calls WHERE id {_AMONG}", (wanted,)).fetchall()
+    named = db.execute(
+        f"SELECT DISTINCT uid FROM bookings WHERE uid {_AMONG} AND name != ?", (wanted, ERASED_NAME)
+    )
+    uids = [uid for (uid,) in named]
+    _erase(db, calls, uids)
+    return len(calls) + len(uids)
+
+
+def erased_ids(data: Path) -> set[str]:
+    """Of calls and bookings. They are random, whereas a phone number can be worked out from its hash."""
     try:
-        delete(db, traces.calls)
-        with db:
-            db.execute(
-                "UPDATE bookings SET name = ?, phone = NULL, email = NULL, version = version + 1"
-                f" WHERE uid {_AMONG}",
-                (ERASED_NAME, json.dumps(traces.bookings)),
-            )
-    finally:
-        with db:
-            db.execute("INSERT INTO unwiped DEFAULT VALUES")
+        return set((data / layout.ERASED_FILE).read_text(errors="replace").split())
+    except FileNotFoundError:
+        return set()
+
+
+def note_erased(data: Path, ids: Collection[str]) -> None:
+    """In a file of its own, since a damaged database is the usual reason for a restore."""
+    with FileLock(database.private_file(data, "erased.lock")):
+        lines = "".join(f"{each}\n" for each in sorted({*erased_ids(data), *ids}))
+        write_private(data, layout.ERASED_FILE, lines.encode())
 
 
 def delete(db: sqlite3.Connection, calls: Sequence[sqlite3.Row]) -> None:
@@ -77,18 +114,6 @@ def delete(db: sqlite3.Connection, calls: Sequence[sqlite3.Row]) -> None:
             db.execute(f"DELETE FROM calls WHERE id {_AMONG}", (json.dumps([call["id"] for call in batch]),))
         if len(batch) == BATCH:
             time.sleep(time.monotonic() - began)  # SQLite has no queue: a writer that waits must find a gap.
-
-
-def delete_some_before(data: Path, moment: datetime) -> int:
-    """One batch, oldest first. Returns how many went."""
-    with contextlib.closing(database.connect(data)) as db:
-        calls = db.execute(
-            "SELECT * FROM calls WHERE place < ?"
-            f" AND (outcome IS NOT NULL OR channel NOT {_AMONG}) ORDER BY place LIMIT ?",
-            (place_of(moment), json.dumps(database.DAEMON_CHANNELS), BATCH),
-        ).fetchall()
-        delete(db, calls)
-    return len(calls)
 
 
 def is_wipe_due(db: sqlite3.Connection) -> bool:
@@ -114,6 +139,28 @@ def wipe(db: sqlite3.Connection) -> bool:
         with db:
             db.execute("DELETE FROM unwiped WHERE id <= ?", (last,))
     return not is_still_read
+
+
+def _erase_and_note(db: sqlite3.Connection, traces: Traces, data: Path) -> None:
+    if ids := [*(call["id"] for call in traces.calls), *traces.bookings]:
+        note_erased(data, ids)
+    _erase(db, traces.calls, traces.bookings)
+
+
+def _erase(db: sqlite3.Connection, calls: Sequence[sqlite3.Row], uids: Sequence[str]) -> None:
+    if not (calls or uids):
+        return
+    try:
+        delete(db, calls)
+        with db:
+            db.execute(
+                "UPDATE bookings SET name = ?, phone = NULL, email = NULL, version = version + 1"
+                f" WHERE uid {_AMONG}",
+                (ERASED_NAME, json.dumps(uids)),
+            )
+    finally:
+        with db:
+            db.execute("INSERT INTO unwiped DEFAULT VALUES")
 
 
 def _refuse_those_in_progress(db: sqlite3.Connection, calls: Sequence[sqlite3.Row]) -> None:

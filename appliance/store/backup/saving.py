@@ -15,12 +15,12 @@ from typing import IO, NamedTuple
 
 from appliance.config.drafts import disk
 from appliance.errors import BadInputError, DeskbellError
-from appliance.store import recordings
+from appliance.store import recordings, room
 from appliance.store.backup import archive, layout, snapshot
-from appliance.store.backup.snapshot import SUFFIX, Snapshot
+from appliance.store.backup.snapshot import Snapshot
 from appliance.store.private_files import write_private
 
-ID_FILE = "backup-id"
+SUFFIX = ".tar.gz"
 
 
 class NoRoomError(DeskbellError):
@@ -86,15 +86,19 @@ def to_folder(office: Path, data: Path, folder: Path, keep: int | None) -> Saved
 def _id_of(data: Path) -> str:
     """It is in no backup. So a new, empty box never prunes those of the box that it replaces."""
     with contextlib.suppress(FileNotFoundError):
-        if re.fullmatch(b"[0-9a-f]{8}", known := (data / ID_FILE).read_bytes()):
+        if re.fullmatch(b"[0-9a-f]{8}", known := (data / layout.ID_FILE).read_bytes()):
             return known.decode()
-    write_private(data, ID_FILE, (new := secrets.token_hex(4)).encode())
+    new = secrets.token_hex(4)
+    if not room.trouble(data):
+        write_private(data, layout.ID_FILE, new.encode())
     return new
 
 
 def _own_backups(folder: Path, box: str) -> list[tuple[int, Path]]:
     pattern = re.compile(rf"deskbell-\d+-\d\d-\d\d-{box}-(\d+){re.escape(SUFFIX)}")
-    return sorted((int(found[1]), path) for path in folder.iterdir() if (found := pattern.fullmatch(path.name)))
+    return sorted(
+        (int(found[1]), path) for path in folder.iterdir() if (found := pattern.fullmatch(path.name))
+    )
 
 
 def _write(taken: Snapshot, path: Path, with_recordings: bool) -> None:

@@ -4,7 +4,8 @@ import contextlib
 import os
 import shutil
 import sqlite3
-from collections.abc import Collection, Iterator
+import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,11 +13,10 @@ from appliance import paths
 from appliance.config import files
 from appliance.config.drafts.ledger import Ledger
 from appliance.errors import DeskbellError
-from appliance.store import database, erasure, recordings
-from appliance.store.backup import layout
+from appliance.store import database, erasure, recordings, room
+from appliance.store.backup import archive, layout
 
 RESERVE_BYTES = 100_000_000  # of the data folder's disk, for the calls that come meanwhile
-SUFFIX = ".tar.gz"
 
 
 @dataclass(frozen=True)
@@ -36,28 +36,19 @@ class Snapshot:
 
 @contextlib.contextmanager
 def taken(office: Path, data: Path, target: Path | None) -> Iterator[Snapshot]:
-    """`target` is the backup's folder, which also serves for the copy if the data folder's disk is full."""
+    """`target` is the backup's folder, which also serves for the copy if the data folder takes none."""
     office, live = paths.own_office(office, data), data / database.FILE_NAME
     if not (live.exists() or office.exists()):
         raise DeskbellError(f"There is nothing to back up in {data}. Name the box's folder with --data.")
-    shutil.rmtree(data / layout.SCRATCH, ignore_errors=True)
-    needed = sum(path.stat().st_size for path in data.glob(f"{database.FILE_NAME}*")) + RESERVE_BYTES
-    room = next((each for each in (data, target) if each and shutil.disk_usage(each).free > needed), None)
-    if not room:
-        raise DeskbellError(
-            f"A backup needs {needed // 10**6:,} MB free in {data}, or in the folder that it goes to."
-        )
-    snapshot = Snapshot(data, room / layout.SCRATCH)
-    shutil.rmtree(snapshot.folder, ignore_errors=True)
+    snapshot = Snapshot(data, _scratch_folder(data, target))
     try:
-        snapshot.folder.mkdir(0o700)
         (copy := snapshot.folder / layout.DATA).mkdir()
         if live.exists():
             _copy_database(live, copy)
         for name in layout.SMALL_FILES:
             with contextlib.suppress(FileNotFoundError):
                 shutil.copyfile(data / name, copy / name)
-        _copy_office(office, snapshot, [each.resolve() for each in (data, target) if each])
+        _copy_office(office, snapshot)
         yield snapshot
     finally:
         shutil.rmtree(snapshot.folder, ignore_errors=True)
@@ -69,11 +60,24 @@ def check_database(db: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError(" ".join(verdict.split()))
 
 
+def _scratch_folder(data: Path, target: Path | None) -> Path:
+    shutil.rmtree(usual := data / layout.SCRATCH, ignore_errors=True)
+    needed = sum(path.stat().st_size for path in data.glob(f"{database.FILE_NAME}*")) + RESERVE_BYTES
+    if shutil.disk_usage(data).free > needed and not layout.is_read_only(data):
+        usual.mkdir(0o700)
+        return usual
+    if shutil.disk_usage(other := target or tempfile.gettempdir()).free > needed:
+        return Path(tempfile.mkdtemp(prefix=layout.SCRATCH, dir=other))
+    raise DeskbellError(
+        f"A backup needs {needed // 10**6:,} MB to work in. Free that in {data} or in {other}."
+    )
+
+
 def _copy_database(live: Path, folder: Path) -> None:
     """As it is, unmigrated. VACUUM INTO reads one moment of it, and leaves out what was deleted."""
     copy = folder / database.FILE_NAME
     try:
-        with contextlib.closing(sqlite3.connect(live, timeout=database.PATIENCE_S)) as db:
+        with contextlib.closing(_opened(live)) as db:
             db.execute("VACUUM INTO ?", (str(copy.absolute()),))
         with contextlib.closing(sqlite3.connect(copy)) as db:
             check_database(db)
@@ -84,43 +88,62 @@ def _copy_database(live: Path, folder: Path) -> None:
         raise DeskbellError(f"Cannot copy {live}: {error}. The earlier backups are untouched.") from error
 
 
-def _copy_office(office: Path, snapshot: Snapshot, apart: Collection[Path]) -> None:
+def _opened(live: Path) -> sqlite3.Connection:
+    if layout.is_read_only(live.parent):
+        return database.connect_to_read(live)
+    return sqlite3.connect(live, timeout=database.PATIENCE_S)
+
+
+def _copy_office(office: Path, snapshot: Snapshot) -> None:
     """Under the lock that a publish holds, so that the files, the draft and the versions agree."""
     ledger = Ledger(office, snapshot.data)
-    with ledger.locked():
-        shutil.copytree(
-            ledger.home, snapshot.folder / layout.DRAFTS, ignore=shutil.ignore_patterns("lock", "trials")
-        )
+    is_frozen = layout.is_read_only(snapshot.data) or (
+        room.trouble(snapshot.data) and not ledger.home.exists()
+    )
+    with contextlib.nullcontext() if is_frozen else ledger.locked():
+        if ledger.home.exists():
+            passed_over = shutil.ignore_patterns("lock", "trials")
+            shutil.copytree(
+                ledger.home,
+                snapshot.folder / layout.DRAFTS,
+                ignore=passed_over,
+                copy_function=shutil.copyfile,
+            )
         if not office.exists():
             snapshot.notes.append("It has no office, since the box uses the starter. --config names another.")
             return
         root = office.resolve()
-        _copy_folder(root, snapshot.folder / layout.OFFICE, root, apart, snapshot.notes)
+        _copy_folder(root, snapshot.folder / layout.OFFICE, root, snapshot)
     for name in sorted(files.named_files(root)):
         path = Path(os.path.normpath(root / name))
         if not path.is_relative_to(root) and os.path.isfile(path):  # noqa: PTH113, which raises for a long name
             snapshot.notes.append(f"{path} is left out, since it is not in the office's folder.")
 
 
-def _copy_folder(folder: Path, copy: Path, root: Path, apart: Collection[Path], notes: list[str]) -> None:
+def _copy_folder(folder: Path, copy: Path, root: Path, snapshot: Snapshot) -> None:
     copy.mkdir()
-    for path in folder.iterdir():
-        if path in apart or _is_the_boxs(path):
-            continue
+    found, data = list(folder.iterdir()), snapshot.data.resolve()
+    for path in (each for each in found if not _is_the_boxs(each, data)):
         target = Path(os.path.realpath(path))
         if path.is_symlink() and target.is_relative_to(root):
             (copy / path.name).symlink_to(os.path.relpath(target, folder))
         elif not os.access(path, os.R_OK):
-            notes.append(f"{path} is left out, since it cannot be read.")
+            snapshot.notes.append(f"{path} is left out, since it cannot be read.")
         elif path.is_file():
             shutil.copy2(path, copy / path.name)
         elif path.is_dir() and not path.is_symlink():
-            _copy_folder(path, copy / path.name, root, apart, notes)
+            _copy_folder(path, copy / path.name, root, snapshot)
         elif path.is_dir():
-            notes.append(f"{path} is left out, since it leads out of the office's folder.")
+            snapshot.notes.append(f"{path} is left out, since it leads out of the office's folder.")
+    if found and not any(copy.iterdir()):  # or a restore would set a folder of backups aside
+        copy.rmdir()
 
 
-def _is_the_boxs(path: Path) -> bool:
-    """Earlier backups, and what a backup or a restore leaves in an office."""
-    is_a_backup = path.name.startswith("deskbell-") and path.name.endswith(SUFFIX)
-    return is_a_backup or path.name.startswith((layout.SCRATCH, layout.UNPACKED, f".{layout.ASIDE}"))
+def _is_the_boxs(path: Path, data: Path) -> bool:
+    """An office's folder may hold the data folder, earlier backups, and what a restore has set aside."""
+    return (
+        path == data
+        or (path.parent == data and any(map(path.match, layout.THE_BOXS_OWN)))
+        or path.name.startswith((layout.SCRATCH, layout.UNPACKED, f".{layout.ASIDE}"))
+        or (path.is_file() and os.access(path, os.R_OK) and archive.is_backup(path))
+    )
