@@ -125,6 +125,11 @@ def build_parser() -> argparse.ArgumentParser:
     backup = command("backup", "Save the office, the records and the recordings in one file.")
     backup.add_argument("path", metavar="PATH", help="a file, a folder for dated files, or - for the output")
     backup.add_argument("--keep", type=int, metavar="N", help="delete all but the folder's latest N backups")
+    restore = command("restore", "Put a backup in place of the office and the records, which are set aside.")
+    restore.add_argument("file", metavar="FILE", help="a backup, or - for the input")
+    erase = command("erase", "Erase a caller's calls, recordings and messages, and their name from bookings.")
+    erase.add_argument("number", metavar="NUMBER", help="a whole phone number, in any spelling")
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
     command("models", "List the model catalog.", json=True)
     install = command(
         "install", "Install or upgrade the service. --config and --data name folders for it to take over."
