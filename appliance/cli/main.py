@@ -144,16 +144,27 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _finish_any_restore(data: Path) -> None:
+    """Until then, the data folder is half one box's and half another's."""
+    from appliance.store.backup.layout import PLAN_FILE
+
+    if os.path.exists(data / PLAN_FILE):  # noqa: PTH110, which raises for a long name
+        from appliance.store.backup.swap import finish
+
+        finish(data)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
-    if args.command != "demo":  # whose caller asks what only the starter knows
-        args.config = paths.office_in_use(args.config, args.data)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without accents is no reason to fail
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that records are closed, as on Ctrl-C
     if args.command == "run":  # which systemd stops with this one, and may do so while it is still importing
         signal.signal(signal.SIGQUIT, lambda *_: sys.exit())
     try:
+        _finish_any_restore(args.data)
+        if args.command != "demo":  # whose caller asks what only the starter knows
+            args.config = paths.office_in_use(args.config, args.data)
         # Imported late, so that `calls` and `--help` never pay for a model runtime.
         importlib.import_module(f"appliance.cli.{args.command}").run(args)
         sys.stdout.flush()
