@@ -36,6 +36,7 @@ class CallFacts:
     direction: Literal["inbound", "outbound"] = "inbound"
     variables: Mapping[str, str] = field(default_factory=dict)  # given for this call: values, never templates
     visitor: str = ""  # who the widget's page says that it is. Anybody can make it up, so it is no caller ID
+    knows_the_time: bool = True  # or else the box's clock is wrong, and `answered_at` is a guess
 
     @property
     def party(self) -> str:
