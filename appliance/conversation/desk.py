@@ -91,7 +91,7 @@ class Desk:
     def notice(self, now: datetime) -> str | None:
         """The "closed today" notice, while it holds."""
         notice = self.agent.notice
-        return self.render(notice.say) if notice and now < notice.until else None
+        return self.render(notice.say) if notice and self.call.knows_the_time and now < notice.until else None
 
     def phrase(self, name: str, /, **values: Any) -> str:
         return self.render(self.agent.phrase(name, self.call.direction), **values)
