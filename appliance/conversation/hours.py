@@ -25,9 +25,9 @@ def is_open(agent: Agent, now: datetime) -> bool:
     return any(opens <= now for opens, _ in _next_opening(agent, now))
 
 
-def keeps_closed_rules(agent: Agent, now: datetime) -> bool:
+def keeps_closed_rules(agent: Agent, call: CallFacts, now: datetime) -> bool:
     """Only an agent with a `closed` greeting behaves differently outside its hours."""
-    return agent.closed is not None and not is_open(agent, now)
+    return agent.closed is not None and call.knows_the_time and not is_open(agent, now)
 
 
 def tell_hours(turn: Turn) -> tuple[str, ...]:
