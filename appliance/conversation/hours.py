@@ -6,7 +6,7 @@ from itertools import groupby
 
 from appliance.config.agent import Agent
 from appliance.config.hours import DAY_MINUTES, Span, clock
-from appliance.conversation.desk import Desk, Turn
+from appliance.conversation.desk import CallFacts, Desk, Turn
 from appliance.language.dates import find_day
 
 _LOOK_AHEAD_DAYS = 60
