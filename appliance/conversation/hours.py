@@ -32,6 +32,8 @@ def keeps_closed_rules(agent: Agent, call: CallFacts, now: datetime) -> bool:
 
 def tell_hours(turn: Turn) -> tuple[str, ...]:
     desk, today = turn.desk, turn.now.date()
+    if not desk.call.knows_the_time:
+        return tuple(weekly_hours(desk))
     day = find_day(turn.said.request, turn.language, today)
     notice = desk.notice(turn.now) if day in (None, today) else None
     if day is not None:
