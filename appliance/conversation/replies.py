@@ -50,7 +50,8 @@ def did_you_mean(turn: Turn, offer: Offer, by: Rung) -> Move:
 
 def greeting(desk: Desk) -> tuple[str, ...]:
     agent, now = desk.agent, desk.call.answered_at
-    text = desk.render(agent.closed or "") if keeps_closed_rules(agent, now) else desk.phrase("greeting")
+    is_closed = keeps_closed_rules(agent, desk.call, now)
+    text = desk.render(agent.closed or "") if is_closed else desk.phrase("greeting")
     lines = sentences(text, agent.pack)
     if notice := desk.notice(now):
         lines.insert(len(lines) - text.endswith("?"), notice)  # the question stays last
