@@ -67,7 +67,8 @@ def begin(
 
 def is_out_of_reach(turn: Turn) -> bool:
     """Whether nobody is there to take a transfer, or the line cannot make one."""
-    return keeps_closed_rules(turn.agent, turn.now) or not turn.desk.call.can_be_transferred
+    call = turn.desk.call
+    return keeps_closed_rules(turn.agent, call, turn.now) or not call.can_be_transferred
 
 
 def instead_of_a_transfer(turn: Turn, by: Rung, *lines: str) -> Move:
