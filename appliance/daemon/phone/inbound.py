@@ -59,7 +59,7 @@ class Inbound:
         elif (
             ring_first
             and not self._came_back
-            and not keeps_closed_rules(self._agent, self._facts.answered_at)
+            and not keeps_closed_rules(self._agent, self._facts, self._facts.answered_at)
         ):
             self._leg.alert()
             self._board.start(self._ring_the_staff(ring_first.to, ring_first.seconds))
