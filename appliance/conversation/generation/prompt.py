@@ -85,7 +85,8 @@ def _call_context(desk: Desk) -> Iterator[str]:
     language, call = desk.agent.pack, desk.call
     notes = language.model_notes
     weekday = language.values.calendar.weekdays[call.answered_at.weekday()]
-    yield notes["now"].format(weekday=weekday, **call.for_templates())
+    if call.knows_the_time:
+        yield notes["now"].format(weekday=weekday, **call.for_templates())
     if notice := desk.notice(call.answered_at):
         yield notice
     # A caller ID is the caller's to choose, so only a number may stand among the instructions.
