@@ -79,7 +79,7 @@ def advance(turn: Turn, form: Form, by: Rung, *lines: str) -> Stage | Move:
         if diary.action != "cancel" and not diary.needs_proof(stage.form):
             stage = _when(diary, stage)
     except DeadEndError as dead_end:
-        return _offer_message(stage.turn, by, *stage.lines, turn.desk.phrase(dead_end.phrase))
+        return offer_message(stage.turn, by, *stage.lines, turn.desk.phrase(dead_end.phrase))
     return stage
 
 
@@ -102,13 +102,13 @@ def after_slot_taken(turn: Turn, call: ToolCall) -> Move:
     sorry = turn.desk.phrase("booking_just_taken")
     diary = Diary.of(turn, call.tool)
     if not diary or not call.args.keys() >= {"day", "time"}:
-        return _offer_message(turn, "slot", sorry)
+        return offer_message(turn, "slot", sorry)
     skipped = frozenset(turn.agent.all_tools[call.tool].parameters.keys() - call.args.keys())
     form = Form(call.tool, call.args, "time", skipped=skipped, request=call.request)
     try:
         form = _with_nearest_times(diary, form)
     except DeadEndError as dead_end:
-        return _offer_message(turn, "slot", sorry, turn.desk.phrase(dead_end.phrase))
+        return offer_message(turn, "slot", sorry, turn.desk.phrase(dead_end.phrase))
     usual = turn.desk.render(turn.agent.all_tools[call.tool].parameters["time"].ask, args=form.args)
     return turn.move("slot", sorry, question(turn, form, usual), pending=form)
 
@@ -267,6 +267,6 @@ def _times(desk: Desk, options: Iterable[Opening | Booking]) -> str:
     return listed(times, desk.phrase("or"))
 
 
-def _offer_message(turn: Turn, by: Rung, *lines: str) -> Move:
+def offer_message(turn: Turn, by: Rung, *lines: str) -> Move:
     offer = Offer(Intent("tool", turn.agent.message_tool), is_guess=False)
     return turn.move(by, *lines, turn.desk.phrase("offer_message"), pending=offer)
