@@ -45,6 +45,10 @@ def begin(
     form = Form(tool_id, request=evidence or turn.said.text, aside=urgency.said_before(turn, tool_id))
     if not tool.parameters:
         return _proceed(turn, form, by, *lines)
+    if not turn.desk.call.knows_the_time and (
+        refusal := booking.for_want_of_the_date(turn, tool_id, read_line(turn, form, ""), by, *lines)
+    ):
+        return refusal
     heard = []
     for text in dict.fromkeys(filter(None, (evidence, turn.said.text))):
         heard.append(line := read_line(turn, form, text))
