@@ -24,6 +24,7 @@ Statement = tuple[str, tuple[Any, ...]]
 
 class Store:
     def __init__(self, data: Path) -> None:
+        self.folder = data
         self._scribe = Scribe(data)
         self._thread = ThreadPoolExecutor(1, "store")
         self.recordings = Recordings(data)
