@@ -24,6 +24,7 @@ from appliance.daemon.tooling.back_office import BackOffice
 from appliance.daemon.tooling.wrap_up import Coverage, plan_wrap_up
 from appliance.language.digits import e164
 from appliance.outcomes import Outcome
+from appliance.store import clock
 from appliance.store.cache import Cache
 from appliance.store.writer import CallRecord, Store
 
