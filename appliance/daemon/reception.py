@@ -102,7 +102,7 @@ class Reception:
         return self._posts[agent_id].engines.can_hear
 
     def facts(self, channel: str, caller: str, dialled: str, now: datetime | None = None) -> CallFacts:
-        settings = self.office.settings
+        settings, reading = self.office.settings, clock.read(self.store.folder)
         return CallFacts(
             channel,
             e164(caller, settings.country) or caller,
