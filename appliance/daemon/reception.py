@@ -107,7 +107,8 @@ class Reception:
             channel,
             e164(caller, settings.country) or caller,
             e164(dialled, settings.country) or dialled,
-            now or datetime.now(settings.zone),
+            now or reading.now.astimezone(settings.zone),
+            knows_the_time=bool(now or not reading.doubt),
         )
 
     def connect(self, agent_id: str, facts: CallFacts, line: Line, *, in_text: bool = False) -> Call:
