@@ -10,7 +10,7 @@ from appliance.config.tool import Tool
 from appliance.daemon.aide import transcript
 from appliance.daemon.posts import Posts, Seat
 from appliance.outcomes import Outcome
-from appliance.store import reader
+from appliance.store import clock, reader
 from appliance.store.writer import Store
 from appliance.tools.errors import StepError
 from appliance.tools.work import Work
