@@ -34,7 +34,7 @@ class Offstage:
 
     @property
     def now(self) -> datetime:
-        return datetime.now(self._desk.settings.zone)
+        return clock.read(self._store.folder).now.astimezone(self._desk.settings.zone)
 
     @property
     def callers_name(self) -> str | None:
