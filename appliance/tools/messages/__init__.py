@@ -13,7 +13,7 @@ from appliance.config.recipients import NO_MAIL, Recipient, route, still_listed
 from appliance.config.settings import Settings
 from appliance.config.steps import Message
 from appliance.language.pack.mail import mail_words
-from appliance.store import messages, outbox
+from appliance.store import clock, messages, outbox
 from appliance.store.outbox import Job
 from appliance.store.writer import Store
 from appliance.tools.courier import Handler
