@@ -58,7 +58,7 @@ class Messages:
             **fill_in(step, values),
             "to": whom,
             "confirmed": confirmed,
-            "at": datetime.now(self._settings.zone).isoformat(timespec="seconds"),
+            "at": now.isoformat(timespec="seconds"),
             "agent": agent_id,
             "call_id": call_id,
         }
