@@ -53,6 +53,7 @@ class Messages:
         chosen = [one_line(filled(name, values) or "") for name in step.chosen_recipients]
         directory = self._directories.get(agent_id, ())
         whom, recipients = route(step.fixed_recipients, chosen, step.urgent, directory, self._settings)
+        now = clock.read(self._store.folder).now.astimezone(self._settings.zone)
         message = {
             "id": "msg_" + hashlib.sha256(f"{call_id} {key}".encode()).hexdigest()[:32],
             **fill_in(step, values),
