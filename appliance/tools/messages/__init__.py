@@ -5,7 +5,6 @@ import hashlib
 import logging
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
 from appliance.config.directory import Entry
