@@ -14,7 +14,7 @@ from appliance.config.calendar import DEFAULT_CALENDAR
 from appliance.config.calendar_sources import Remote
 from appliance.config.settings import Settings
 from appliance.config.steps import Calendar
-from appliance.store import bookings
+from appliance.store import bookings, clock
 from appliance.store.bookings import Entry
 from appliance.store.writer import Store
 from appliance.tools.calendars.availability import Timetable, whole_days
