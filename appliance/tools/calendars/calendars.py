@@ -68,6 +68,8 @@ class Calendars:
         now: datetime,
     ) -> dict[str, Any]:
         """Carries out the step, and returns its tooldata. With the same key, it is carried out once."""
+        if not self._scratch and clock.read(self._store.folder).doubt:
+            raise StepError("the box's clock is wrong", may_pass=True)
         clerk = Clerk(self._diary(agent, step, now), Request.of(args), key, call_id)
         try:
             async with asyncio.timeout(ACT_S):
