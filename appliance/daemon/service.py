@@ -12,6 +12,7 @@ from appliance.config.office import SETTINGS_FILE, Office
 from appliance.control import server as control
 from appliance.daemon import browser, web
 from appliance.daemon.alerts.watch import Watch
+from appliance.daemon.clock import watch_the_clock
 from appliance.daemon.disk_trouble import whenever_writable
 from appliance.daemon.draining import stop_gently_when_asked
 from appliance.daemon.phone.dialler import Dialler
