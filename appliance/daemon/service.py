@@ -82,6 +82,7 @@ async def _running(
                 keep_within_limits(lambda: reception.office.settings, data),
                 whenever_writable(reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))),
                 _serve_the_page(reception, data),
+                watch_the_clock(data),
                 watch.run(),
             ]
             if reloader and (service := asyncio.current_task()):
