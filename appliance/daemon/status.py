@@ -10,6 +10,7 @@ from appliance.daemon.call import Call
 from appliance.daemon.phone.switchboard import Switchboard
 from appliance.daemon.reception import Reception
 from appliance.outcomes import Outcome
+from appliance.store import clock
 
 LONGEST_GOODBYE_S = 15.0
 
