@@ -79,6 +79,7 @@ def status_of(reception: Reception, board: Switchboard | None) -> dict[str, Any]
         "ready": board is not None,
         "draining": reception.is_draining,
         "fault": reception.fault,
+        "clock": clock.read(reception.store.folder).doubt,
         "agents": list(reception.office.agents),
         "trunks": trunks,
         "engines": engines,
