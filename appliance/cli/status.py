@@ -25,6 +25,8 @@ def _describe(status: dict[str, Any]) -> Iterator[str]:
     if status["fault"]:
         yield "The office's files, as they are now, are not in use:"
         yield from (f"  {line}" for line in status["fault"].splitlines())
+    if status["clock"]:
+        yield status["clock"]
     yield "Trunks" if status["trunks"] else "No trunk is set, so no call can arrive."
     yield from (_row(trunk["registered"], trunk["name"], trunk["detail"]) for trunk in status["trunks"])
     yield "Engines"
