@@ -18,7 +18,7 @@ from appliance.daemon.phone.switchboard import Switchboard
 from appliance.daemon.reception import Reception
 from appliance.errors import DeskbellError
 from appliance.language.text import tidy, words
-from appliance.store import reader
+from appliance.store import clock, reader
 
 LONGEST_VALUE = 2000
 _HOUR = timedelta(hours=1)
