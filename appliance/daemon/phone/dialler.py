@@ -4,7 +4,8 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from itertools import takewhile
 
 from appliance.config.dialling import is_emergency
