@@ -52,7 +52,8 @@ class Dialler:
         if menu and (len(menu) > MOST_GOALS or not all(words(g) and len(g) <= LONGEST_VALUE for g in menu)):
             raise DeskbellError(f"A menu takes up to {MOST_GOALS} goals, each a few words such as 'billing'.")
         async with self._one_at_a_time:
-            self._keep_to_the_rate(await reception.store.transact(_dialled_in_the_last_hour))
+            now = clock.read(reception.store.folder).now
+            self._keep_to_the_rate(await reception.store.transact(partial(_dialled_lately, now=now)), now)
             if reception.office is not office:
                 raise DeskbellError("The office has just changed. Try again.")
             board = self._with_a_line_free(agent, trunk)
