@@ -80,7 +80,7 @@ class Dialler:
             if call.id == id:
                 call.hang_up("agent_hung_up")
 
-    def _keep_to_the_rate(self, starts: list[datetime]) -> None:
+    def _keep_to_the_rate(self, starts: list[datetime], now: datetime) -> None:
         most = self._reception.office.settings.dial.per_hour
         if len(starts) >= most:
             minutes = (starts[most - 1] + _HOUR - datetime.now(UTC)) // timedelta(minutes=1) + 1
