@@ -86,6 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
     command("run", "Register to the trunk and answer calls.")
     command("reload", "Have the running box take the office's files now, or say why it cannot.")
     command("status", "Show the trunks, the engines and the calls in progress.", json=True)
+    command("doctor", "Check the box, the network and the services, and say how to mend them.", json=True)
     call = command("call", "Have the running box ring a number.", json=True)
     call.add_argument("number", metavar="NUMBER", help="one that dial.allow covers")
     call.add_argument("--agent", metavar="ID", help="the agent that speaks")
