@@ -83,7 +83,7 @@ class Dialler:
     def _keep_to_the_rate(self, starts: list[datetime], now: datetime) -> None:
         most = self._reception.office.settings.dial.per_hour
         if len(starts) >= most:
-            minutes = (starts[most - 1] + _HOUR - datetime.now(UTC)) // timedelta(minutes=1) + 1
+            minutes = (starts[most - 1] + _HOUR - now) // timedelta(minutes=1) + 1
             raise DeskbellError(
                 f"The box has made {len(starts)} calls in the last hour, and dial.per_hour is {most}."
                 f" Try again in {minutes} min."
