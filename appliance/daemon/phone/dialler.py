@@ -147,8 +147,7 @@ def _checked(variables: Mapping[str, str], agent: str, office: Office) -> dict[s
     return {name: tidy(value) for name, value in variables.items()}
 
 
-def _dialled_in_the_last_hour(db: sqlite3.Connection) -> list[datetime]:
-    """Newest first. From the records, so that a restart frees nothing."""
-    since = datetime.now(UTC) - _HOUR
+def _dialled_lately(db: sqlite3.Connection, now: datetime) -> list[datetime]:
+    """Within the hour, newest first. From the records, so that a restart frees nothing."""
     rows = db.execute("SELECT started_at FROM calls WHERE direction = 'outbound' ORDER BY rowid DESC")
     return list(takewhile(since.__lt__, (datetime.fromisoformat(started) for (started,) in rows)))
