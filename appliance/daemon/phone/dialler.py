@@ -150,4 +150,5 @@ def _checked(variables: Mapping[str, str], agent: str, office: Office) -> dict[s
 def _dialled_lately(db: sqlite3.Connection, now: datetime) -> list[datetime]:
     """Within the hour, newest first. From the records, so that a restart frees nothing."""
     rows = db.execute("SELECT started_at FROM calls WHERE direction = 'outbound' ORDER BY rowid DESC")
-    return list(takewhile(since.__lt__, (datetime.fromisoformat(started) for (started,) in rows)))
+    starts = (datetime.fromisoformat(started) for (started,) in rows)
+    return list(takewhile(lambda start: abs(now - start) < _HOUR, starts))  # the clock may have gone back
