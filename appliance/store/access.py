@@ -94,9 +94,11 @@ def open_session(db: sqlite3.Connection, account: Account) -> str:
 
 
 def whose_session(db: sqlite3.Connection, secret: str) -> Account | None:
+    """One that was opened while the clock was years ahead must not last for those years."""
+    now = datetime.now(UTC)
     account: Account | None = db.execute(
-        "SELECT (SELECT role FROM sessions WHERE hash = ? AND expires_at > ?)",
-        (_digest(secret), datetime.now(UTC).isoformat()),
+        "SELECT (SELECT role FROM sessions WHERE hash = ? AND expires_at > ? AND expires_at < ?)",
+        (_digest(secret), now.isoformat(), (now + SESSION_LIFE + LONGEST_STEP_BACK).isoformat()),
     ).fetchone()[0]
     return account
 
