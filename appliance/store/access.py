@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, get_args
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from appliance.errors import BadInputError
+from appliance.store.clock import LONGEST_STEP_BACK
 
 Account = Literal["owner", "desk"]
 
