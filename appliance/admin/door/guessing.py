@@ -20,7 +20,16 @@ WRONG_TOKENS_FROM_ONE = parse("20/minute")
 
 class Guesses:
     def __init__(self) -> None:
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._counts = FixedWindowRateLimiter(MemoryStorage())
+        self._clock_offset = time.time() - time.monotonic()
+
+    @property
+    def _limiter(self) -> FixedWindowRateLimiter:
+        """Its windows end by the wall clock, and would last for years if that were set back by years."""
+        before, self._clock_offset = self._clock_offset, time.time() - time.monotonic()
+        if before - self._clock_offset > CLOCK_WAS_SET_BACK_S:
+            self._counts.storage.reset()
+        return self._counts
 
     def count_password(self) -> None:
         """Right ones count too. If they cleared the count, the front desk could guess the owner's freely."""
