@@ -16,6 +16,7 @@ from werkzeug.local import LocalProxy
 PASSWORDS_FROM_ONE = parse("10/minute"), parse("100/hour")
 PASSWORDS_FROM_ALL = parse("30/minute")  # more than one address can use, and little enough to hash
 WRONG_TOKENS_FROM_ONE = parse("20/minute")
+CLOCK_WAS_SET_BACK_S = 60
 
 
 class Guesses:
