@@ -9,6 +9,8 @@ from pathlib import Path
 
 from appliance import paths
 from appliance.cli.takeover import Takeover, format_kept
+from appliance.engines import receipt
+from appliance.engines.catalog import catalog
 from appliance.errors import DeskbellError
 from appliance.setup.service import backups, layout, machine, release, units
 from appliance.setup.service.machine import report
@@ -29,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
             report(f"Nightly backups go to {args.backups.resolve()}")
         old = release.current()
         try:
-            new = old if old and old == release.running() else release.build(report)
+            new = old if old and old == release.running() else release.build(report, _is_outdated)
             new.set_up(*(("--config", takeover.office) if takeover.office else ()))
             if new != old or takeover.office or takeover.data or not units.is_running():
                 _switch(old, new, takeover, args.start)
@@ -54,6 +56,11 @@ def _check_the_machine(start: bool) -> None:
         raise DeskbellError("systemd is not running here. In a chroot or an image, add --no-start.")
     if not start and units.is_running():
         raise DeskbellError("deskbell is running. Leave out --no-start, or stop it first.")
+
+
+def _is_outdated(folder: Path) -> bool:
+    model, found = catalog().get(folder.name), receipt.read(folder)
+    return model is not None and (found is None or found.fingerprint != model.fingerprint)
 
 
 def _switch(old: Release | None, new: Release, takeover: Takeover, start: bool) -> None:

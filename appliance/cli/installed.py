@@ -14,9 +14,9 @@ from pathlib import Path
 from appliance import paths
 from appliance.cli.main import build_parser, main
 from appliance.errors import DeskbellError
-from appliance.setup.service import layout, machine
+from appliance.setup.service import layout, machine, units
 
-_AS_ROOT = ("install", "uninstall", "setup")  # they write to /opt/deskbell
+_AS_ROOT = ("install", "uninstall", "setup", "provision")  # they change the machine
 _FOR_ANYONE = ("init", "models")
 _FILE_ARGUMENTS = ("folder", "path", "file")
 _RELEASE = Path(sys.prefix).parent
@@ -64,8 +64,6 @@ def _as_a_user(argv: list[str]) -> int:
 
 def _as_the_service(args: argparse.Namespace, argv: list[str]) -> int:
     """Never as root, whose files the daemon could not use. Files that root names are opened to it."""
-    from appliance.setup.service import units
-
     given = (getattr(args, name, "-") for name in _FILE_ARGUMENTS)
     named = [Path(value).resolve() for value in given if value != "-"]
     is_elsewhere = args.config != paths.STARTER_OFFICE and not args.config.resolve().is_relative_to(
@@ -76,24 +74,41 @@ def _as_the_service(args: argparse.Namespace, argv: list[str]) -> int:
     rights = [f"--inh-caps=+{right}", f"--ambient-caps=+{right}", "--securebits=+no_setuid_fixup"]
     command = [*machine.as_the_service(*(rights if right else ())), str(_RELEASE / "deskbell"), *argv]
     os.environ.update(HOME=str(layout.DATA), USER=layout.USER, LOGNAME=layout.USER)
-    units.hand_over_data()
-    if not named and args.command != "restore":
+    _hand_over_data()
+    if args.command == "restore":
+        return _restore(command, is_there=all(map(Path.exists, named)))
+    if not named:
         os.execvp(command[0], command)
+    with _given_to_the_caller([path for path in named if not _is_the_boxes(path)]):
+        return subprocess.call(command)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    is_in_the_way = args.command == "restore" and all(map(Path.exists, named)) and units.is_running()
+
+def _restore(command: list[str], is_there: bool) -> int:
+    """The daemon must let go of the data first, and the office may name a voice that this box lacks."""
+    was_running = is_there and units.is_running()
+    for number in (signal.SIGHUP, signal.SIGTERM):  # so that the service comes back, as after Ctrl-C
+        signal.signal(number, signal.default_int_handler)
     try:
-        if is_in_the_way:
+        if was_running:
             units.stop(machine.report)
-        with _given_to_the_caller([path for path in named if not _is_the_boxes(path)]):
-            return subprocess.call(command)
+        if status := subprocess.call(command):
+            return status
+        os.umask(0o022)
+        return main(["setup"])
     finally:
-        if is_in_the_way:
+        if was_running:
             units.start(machine.report)
 
 
+def _hand_over_data() -> None:
+    with contextlib.suppress(DeskbellError):  # on a disk gone read-only, `status` and `backup` matter most
+        units.hand_over_data()
+
+
 def _is_the_boxes(path: Path) -> bool:
-    return any(folder.exists() and folder.owner() == layout.USER for folder in (path, *path.parents))
+    """Whether it is in a folder of deskbell's own, as the data and the nightly backups are."""
+    folder = next(filter(Path.is_dir, (path, *path.parents)))
+    return folder.stat().st_uid == pwd.getpwnam(layout.USER).pw_uid
 
 
 @contextlib.contextmanager
@@ -118,10 +133,9 @@ def _given_to_the_caller(places: list[Path]) -> Iterator[None]:
 def _before_start() -> None:
     """What the service cannot do from within its sandbox."""
     from appliance.engines import receipt
-    from appliance.setup.service import units
 
     os.umask(0o022)
-    units.hand_over_data()
+    _hand_over_data()
     if shutil.which("nvidia-modprobe"):  # CUDA would run it to make its devices, but it is setuid
         subprocess.call(["nvidia-modprobe", "--unified-memory", "--create-nvidia-device-file=0"])
     # Linking or imaging a model changes its dates, and it is hashed at every load until they are noted.

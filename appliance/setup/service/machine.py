@@ -39,7 +39,7 @@ def as_the_service(*options: str) -> list[str]:
 def require_root() -> None:
     if os.geteuid() != 0:
         # In full, since sudo has a PATH of its own.
-        program = shutil.which(sys.argv[0]) or "deskbell"
+        program = str(Path(found).absolute()) if (found := shutil.which(sys.argv[0])) else "deskbell"
         raise DeskbellError(f"This needs root. Run: sudo {shlex.join([program, *sys.argv[1:]])}")
 
 

@@ -1,5 +1,6 @@
 """A release is one folder with all that a version needs, so an upgrade cannot harm the one in use."""
 
+import contextlib
 import os
 import pwd
 import shutil
@@ -7,12 +8,14 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
 from appliance import paths
 from appliance.errors import DeskbellError
+from appliance.setup import native
 from appliance.setup.service import interpreter, layout, machine, packages
 from appliance.setup.workshop import Report
 
@@ -47,7 +50,7 @@ class Release:
 
     def make_current(self) -> None:
         machine.run("sync", "--file-system", self.folder)  # or a power cut could leave a link to empty files
-        _point(layout.CURRENT, self.folder.relative_to(layout.PROGRAM))
+        _point(layout.CURRENT, Path(layout.RELEASES.name, self.folder.name))
         _point(layout.COMMAND, layout.CURRENT / self.command.name)
 
 
@@ -57,16 +60,17 @@ def current() -> Release | None:
 
 def running() -> Release:
     """Meaningful only for the installed command."""
-    return Release(Path(sys.prefix).parent)
+    return Release(Path(sys.prefix).parent.resolve())
 
 
-def build(report: Report) -> Release:
+def build(report: Report, is_outdated: Callable[[Path], bool]) -> Release:
+    """`is_outdated` says which models' folders are not worth taking over."""
     layout.RELEASES.mkdir(parents=True, exist_ok=True)
     release = Release(Path(tempfile.mkdtemp(prefix=f"{metadata.version('deskbell')}-", dir=layout.RELEASES)))
     report(f"Copying deskbell and its Python to {release.folder}")
     _copy_program(release)
     report("Taking over the models and builds that this machine has already")
-    _fill_cache(release)
+    _fill_cache(release, is_outdated)
     # The copies came with their owner's modes. mkdtemp's kept everyone out until now.
     machine.run("chmod", "-R", "u+w,go-w,a+rX", release.folder)
     return release
@@ -74,7 +78,7 @@ def build(report: Report) -> Release:
 
 def remove_all_but_current() -> None:
     for folder in layout.RELEASES.glob("*"):
-        if Release(folder) != current():
+        if Release(folder.resolve()) != current():
             shutil.rmtree(folder)
 
 
@@ -92,21 +96,29 @@ def _copy_program(release: Release) -> None:
     release.command.chmod(0o755)
 
 
-def _fill_cache(release: Release) -> None:
-    """The last release's files are linked, which takes no space. A user's must be copied, to be root's."""
-    own = release.cache / "deskbell"
+def _fill_cache(release: Release, is_outdated: Callable[[Path], bool]) -> None:
     caches = [paths.cache_dir()]
-    if user := os.environ.get("SUDO_USER"):
-        caches.insert(0, Path(pwd.getpwnam(user).pw_dir, ".cache", "deskbell"))
+    with contextlib.suppress(KeyError):
+        caches.insert(0, Path(pwd.getpwnam(os.environ["SUDO_USER"]).pw_dir, ".cache", "deskbell"))
     if last := current():
         caches.insert(0, last.cache / "deskbell")
-    sources = [(kind, cache / kind) for cache in caches for kind in ("native", "models")]
-    for kind, source in [*sources, ("models", paths.models_dir())]:
-        (own / kind).mkdir(parents=True, exist_ok=True)
-        how = "--link" if source.is_relative_to(layout.PROGRAM) else "--reflink=auto"
-        for found in filter(Path.is_dir, source.glob("[!.]*")):
-            if not found.name.startswith("scratch-") and not (own / kind / found.name).exists():
-                machine.run("cp", "-RH", "--preserve=timestamps", how, found, own / kind)
+    for name, (version, revision) in native.RELEASES.items():
+        pattern = f"native/{name}-{version}-{revision}-{sysconfig.get_config_var('SOABI')}*"
+        _adopt(
+            (found for cache in caches for found in cache.glob(pattern)), release.cache / "deskbell/native"
+        )
+    homes = [*(cache / "models" for cache in caches), paths.models_dir()]
+    models = (found for home in homes for found in home.glob("[!.]*/") if not is_outdated(found))
+    _adopt(models, release.cache / "deskbell/models")
+
+
+def _adopt(folders: Iterable[Path], target: Path) -> None:
+    """The last release's files are linked, which takes no space. A user's must be copied, to be root's."""
+    target.mkdir(parents=True, exist_ok=True)
+    for folder in folders:
+        if not (target / folder.name).exists():
+            how = "--link" if folder.is_relative_to(layout.PROGRAM.resolve()) else "--reflink=auto"
+            machine.run("cp", "-RH", "--preserve=timestamps", how, folder, target)
 
 
 def _point(link: Path, target: Path) -> None:
