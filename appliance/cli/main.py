@@ -147,7 +147,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _finish_any_restore(data: Path) -> None:
     """Until then, the data folder is half one box's and half another's."""
-    from appliance.store.backup.layout import PLAN_FILE
+    from appliance.store.backup import PLAN_FILE
 
     if os.path.exists(data / PLAN_FILE):  # noqa: PTH110, which raises for a long name
         from appliance.store.backup.swap import finish
