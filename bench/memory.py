@@ -1,6 +1,6 @@
 """What all of deskbell's processes hold, at start-up and with every line busy, against the profile's budget.
 
-    python -m bench.memory {small,standard} [--calls 8] [--office config/dental]
+    python -m bench.memory {small,standard} [--calls 8] [--office config/dental] [--speech CACHE_DB]
 
 Synthesised callers ring the real daemon at once, and each talks for half a minute in one of its turns. The
 web page is open meanwhile. With `standard`, the language model writes the replies and the summaries.
@@ -119,12 +119,16 @@ def main() -> None:
     parser.add_argument("profile", choices=BUDGET_GB)
     parser.add_argument("--calls", type=int, default=8)
     parser.add_argument("--office", type=Path, default=paths.BUNDLED / "config" / "dental")
+    parser.add_argument("--speech", type=Path, help="a data folder's cache.db, for a quicker start")
     args = parser.parse_args()
     voice = Voice(installed_path(default_for("tts")))
     turns = [*map(voice.speak, QUESTIONS), np.concatenate([voice.speak(STORY)] * STORIES)]
     with tempfile.TemporaryDirectory() as folder:
         office = prepare(args.office, Path(folder) / "office", args.profile, args.calls)
-        peak_gb = asyncio.run(measure(office, Path(folder) / "data", turns, args.calls)) / MB / 1000
+        (data := Path(folder) / "data").mkdir()
+        if args.speech:
+            args.speech.copy(data / "cache.db")
+        peak_gb = asyncio.run(measure(office, data, turns, args.calls)) / MB / 1000
     verdict = f"At most {peak_gb:.2f} GB were resident, and the budget is {BUDGET_GB[args.profile]} GB."
     if peak_gb >= BUDGET_GB[args.profile]:
         sys.exit(f"FAILED: {verdict}")
