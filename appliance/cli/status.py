@@ -27,6 +27,9 @@ def _describe(status: dict[str, Any]) -> Iterator[str]:
         yield from (f"  {line}" for line in status["fault"].splitlines())
     if status["clock"]:
         yield status["clock"]
+    for trouble in status.get("troubles", ()):
+        yield f"{trouble['summary']}: {trouble['detail']}"
+        yield f"  {trouble['remedy']}"
     yield "Trunks" if status["trunks"] else "No trunk is set, so no call can arrive."
     yield from (_row(trunk["registered"], trunk["name"], trunk["detail"]) for trunk in status["trunks"])
     yield "Engines"
