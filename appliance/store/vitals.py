@@ -3,13 +3,12 @@
 import contextlib
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from appliance.store import database
+from appliance.store import database, room
 
 GB = 10**9
 SPARE_SHARE, SPARE_BYTES = 0.1, 2 * GB  # A disk is filling below the lesser of these.
@@ -49,19 +48,25 @@ def nearest_folder(data: Path) -> Path:
 
 def disk(data: Path, troubled: Collection[str] = ()) -> Reading:
     """`troubled` has the keys of what was in trouble before, which takes more to count as well."""
-    folder, margin = nearest_folder(data), MARGIN if "disk" in troubled else 1
+    folder = nearest_folder(data)
     try:
-        room = os.statvfs(folder)
-        free, size = room.f_bavail * room.f_frsize, room.f_blocks * room.f_frsize
-        if free < margin * min(SPARE_SHARE * size, SPARE_BYTES):
-            return Reading("disk", "", f"only {in_units(free)} of {in_units(size)} is free in {folder}")
-        if room.f_favail < margin * SPARE_SHARE_OF_FILES * room.f_files:
-            return Reading("disk", "", f"there is room for only {room.f_favail:,} more files in {folder}")
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
-            trial.write(b"\0")
+        return Reading("disk", "", _disk_fault(folder, MARGIN if "disk" in troubled else 1))
     except OSError as error:
-        return Reading("disk", "", f"nothing can be written in {folder}: {error.strerror}")
-    return Reading("disk", "", None)
+        return Reading("disk", "", f"{folder} cannot be used: {error.strerror}")
+
+
+def _disk_fault(folder: Path, margin: float) -> str | None:
+    if cause := room.trouble(folder):
+        return f"nothing can be written in {folder}: {cause}"
+    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+        return f"{folder} is not a folder that this user may write to"
+    space = os.statvfs(folder)
+    free, size = space.f_bavail * space.f_frsize, space.f_blocks * space.f_frsize
+    if free < margin * min(SPARE_SHARE * size, SPARE_BYTES):
+        return f"only {in_units(free)} of {in_units(size)} is free in {folder}"
+    if space.f_favail < margin * SPARE_SHARE_OF_FILES * space.f_files:
+        return f"there is room for only {space.f_favail:,} more files in {folder}"
+    return None
 
 
 def records(data: Path, troubled: Collection[str] = ()) -> list[Reading]:

@@ -93,7 +93,7 @@ class Cases:
     def note(
         self, readings: Sequence[Reading], unseen: Collection[str], now: Now, span_s: float, after_s: float
     ) -> None:
-        """The readings stand for the last `span_s`. What has none is well, unless its key or kind is `unseen`."""
+        """They stand for the last `span_s`. What has none is well, unless its key or kind is `unseen`."""
         read = {reading.key: reading for reading in readings}
         for key in self.keys | read.keys():
             run, reading = self._runs.setdefault(key, _Run()), read.get(key)

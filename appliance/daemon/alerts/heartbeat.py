@@ -1,4 +1,4 @@
-"""Calls the office's heartbeat URL while calls can be answered, so that a service elsewhere sees the box die."""
+"""Calls the heartbeat URL while calls can be answered, so that a service elsewhere sees the box die."""
 
 import asyncio
 import logging

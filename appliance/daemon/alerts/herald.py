@@ -1,4 +1,4 @@
-"""Sends each recipient what they are owed. It uses neither the outbox nor the disk, which may be the trouble."""
+"""Sends each recipient what they are owed, without the outbox or the disk, which may be the trouble."""
 
 import asyncio
 import contextlib

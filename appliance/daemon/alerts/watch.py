@@ -93,9 +93,9 @@ class Watch:
         if time.monotonic() - self._storage_at >= STORAGE_EVERY_S:
             self._storage = await asyncio.to_thread(_storage, self._data, self._cases.troubled)
             self._storage_at = time.monotonic()
-        unseen = set[str]()
-        if any(each.kind == "records" and each.fault for each in self._storage):
-            unseen |= {"outbox", "given_up"}
+        faulty, unseen = {each.kind for each in self._storage if each.fault}, set[str]()
+        if "records" in faulty:  # Where that comes of the disk, its alert is enough.
+            unseen |= {"outbox", "given_up", *(["records"] if "disk" in faulty else [])}
         # Not from the instant that the lines open, when no trunk has had the time to answer.
         is_open, self._was_open = self._was_open, self._lines.are_open.is_set()
         if not is_open or self._reception.is_draining:

@@ -1,0 +1,1 @@
+"""The checks of `deskbell doctor`. They change nothing, and load no model."""
