@@ -49,8 +49,8 @@ class Provision:
         self._attempt(self._take_password, self._claim("password"))
         self._take_keys(self._claim(ssh_keys.NAMES))
         self._attempt(self._take_office, offices := office.find(self._unclaimed))
-        if strays := [path for path in self._unclaimed if path not in offices]:
-            self._mistakes.append(f"{_names(strays)}: not known, so left alone. README.txt lists what is.")
+        for stray in (path for path in self._unclaimed if path not in offices):
+            self._attempt(self._refuse_stray, [stray])
         self._follow_time_zone()
         try:
             self._partition.wipe()
@@ -152,6 +152,10 @@ class Provision:
         if listens.host.startswith("127."):
             news += " Only the box itself can open the web page, unless admin.listen is 0.0.0.0:8080."
         return news
+
+    def _refuse_stray(self, given: list[Path]) -> str:
+        cause = "the box knows no such name; README.txt lists the ones that it does"
+        raise self._refusal(given, cause) if files.may_hold_a_secret(given[0]) else BadInputError(cause)
 
     def _follow_time_zone(self) -> None:
         """So that backups and restarts fall in the office's night."""

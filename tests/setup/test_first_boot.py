@@ -133,7 +133,7 @@ def test_the_wifi_password_leaves_the_drive_and_outlasts_later_edits(box):
     first = box.read(provision.WPA_SUPPLICANT)
     assert (
         "psk=f42c6fc52df0ebef9ebb4b90b38a5f902e83fe1b135a70e23aed762e9710a12e" in first
-    )  # by wpa_passphrase
+    )  # 802.11i's example
     left = (box.drive / "network.txt").read_text()
     assert "wifi password: (kept on the box)" in left
     box.boot({"network.txt": left + FIXED + "# old password: something else"})
@@ -286,6 +286,8 @@ def test_a_wipe_that_the_power_cut_short_is_finished_and_not_taken_for_an_office
     assert not holds(box.drive, SECRET)
 
 
-def test_an_unknown_file_is_named_and_left(box):
-    assert "netwrok.txt: not known" in box.boot({"netwrok.txt": FIXED})
+def test_an_unknown_file_is_named_and_left_unless_it_may_hold_a_secret(box):
+    report = box.boot({"netwrok.txt": FIXED, "wifi.txt": f"password: {SECRET}", "pasword.txt": SECRET})
+    assert "netwrok.txt was NOT used: the box knows no such name" in report
+    assert not holds(box.drive, SECRET)
     assert (box.drive / "netwrok.txt").read_text() == FIXED

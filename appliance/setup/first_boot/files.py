@@ -44,5 +44,13 @@ def read_lines(path: Path) -> list[str]:
     return re.split(r"\r\r?\n|\r|\n", text.rstrip("\r\n"))
 
 
+def may_hold_a_secret(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        text = path.name.encode(errors="replace") + file.read(LARGEST_KB * 1000).replace(b"\0", b"")
+    return bool(re.search(rb"(?i)pas+w|psk|secret|private.key", text))
+
+
 def for_notepad(lines: list[str]) -> bytes:
     return "".join(f"{line}\r\n" for line in lines).encode(errors="replace")
