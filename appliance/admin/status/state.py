@@ -33,6 +33,14 @@ class Engine(BaseModel):
     device: str | None = Field(None, description="`cpu` or `cuda`, for a model that is loaded on the box.")
 
 
+class Trouble(BaseModel):
+    kind: str = Field(description="`disk`, `records`, `outbox` or `given_up`.")
+    subject: str
+    summary: str
+    detail: str
+    remedy: str
+
+
 class CallInProgress(BaseModel):
     id: str
     direction: str
