@@ -59,6 +59,7 @@ class Status(BaseModel):
     agents: list[str] = []
     trunks: list[Trunk] = []
     engines: list[Engine] = []
+    troubles: list[Trouble] = Field([], description="Of the disk and the outbox.")
     calls: list[CallInProgress] = []
     max_calls: int = 0
     wiping: bool = Field(description="Whether traces of an erased caller are still to be wiped.")
