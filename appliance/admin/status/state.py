@@ -105,6 +105,8 @@ def verdict(status: Status, turned_off: Sequence[str]) -> Verdict:
     if down or broken:
         part = "a phone line is down" if down else "one of its engines is down"
         return Verdict("warn", "Your receptionist is answering calls", f"But {part}. See why below.")
+    if status.troubles:
+        return Verdict("warn", "Your receptionist is answering calls", "But it needs attention. See below.")
     if turned_off:
         detail = f"But the agent for the phone line {turned_off[0]} is turned off."
         return Verdict("warn", "Your receptionist is answering calls", detail)
