@@ -30,13 +30,16 @@ def run(args: argparse.Namespace) -> None:
             backups.send_to(args.backups.resolve())
             report(f"Nightly backups go to {args.backups.resolve()}")
         old = release.current()
+        new = old if old and old == release.running() else release.build(report, _is_outdated)
         try:
-            new = old if old and old == release.running() else release.build(report, _is_outdated)
             new.set_up(*(("--config", takeover.office) if takeover.office else ()))
-            if new != old or takeover.office or takeover.data or not units.is_running():
-                _switch(old, new, takeover, args.start)
+            if new == old and not (takeover.office or takeover.data) and units.is_running():
+                print("This version of deskbell is installed already, and is running.")
+                return
+            _switch(old, new, takeover, args.start)
         finally:
-            _tidy()
+            if kept := release.current():  # whose models have been linked to, or unlinked from
+                machine.run(kept.command, "--before-start")
     if args.start:
         print(f"deskbell is running, and starts with the machine.\n{_where_the_page_is()}")
     else:
@@ -96,13 +99,9 @@ def _or_back_to(old: Release | None) -> Iterator[None]:
             if was_running:
                 units.start(report)
             report("The install failed, so the version from before is back.")
+            release.remove_all_but(old)
         raise
-
-
-def _tidy() -> None:
-    release.remove_all_but_current()
-    if kept := release.current():
-        machine.run(kept.command, "--before-start")
+    release.remove_all_but(release.current())
 
 
 def _where_the_page_is() -> str:

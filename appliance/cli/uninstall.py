@@ -14,11 +14,14 @@ def run(args: argparse.Namespace) -> None:
     with machine.changing():
         units.stop(report)
         units.remove()
-        layout.COMMAND.unlink(missing_ok=True)
+        for link in filter(Path.is_symlink, (layout.COMMAND, layout.CURRENT)):
+            link.unlink()
         if args.purge:
             _purge()
         _delete(layout.CUDA_CACHE)
-        _delete(layout.PROGRAM)  # last, since this may be running from it
+        _delete(layout.RELEASES)  # last, since this may be running from it
+        with contextlib.suppress(OSError):  # whatever else is there is not ours
+            layout.PROGRAM.rmdir()
     print("deskbell is uninstalled.")
     if layout.DATA.exists() and not args.purge:
         print(f"The office and the records are still in {layout.DATA}, where an install will find them.")

@@ -19,6 +19,8 @@ from appliance.setup import native
 from appliance.setup.service import interpreter, layout, machine, packages
 from appliance.setup.workshop import Report
 
+_SPACE_NEEDED = 1_000_000_000
+_COMMAND = "deskbell"
 _LAUNCHER = """\
 #!/bin/sh
 export LD_LIBRARY_PATH={libraries}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}
@@ -32,7 +34,7 @@ class Release:
 
     @property
     def command(self) -> Path:
-        return self.folder / "deskbell"
+        return self.folder / _COMMAND
 
     @property
     def cache(self) -> Path:
@@ -46,7 +48,7 @@ class Release:
     def set_up(self, *options: str | Path) -> None:
         """Builds and downloads what the caches lacked, with its progress in view."""
         if subprocess.call([self.command, "setup", *options], stdin=subprocess.DEVNULL):
-            raise DeskbellError("Set-up failed, so nothing was changed.")
+            raise DeskbellError("Set-up failed, so the service is as it was. Mend that, and install again.")
 
     def make_current(self) -> None:
         machine.run("sync", "--file-system", self.folder)  # or a power cut could leave a link to empty files
@@ -65,21 +67,52 @@ def running() -> Release:
 
 def build(report: Report, is_outdated: Callable[[Path], bool]) -> Release:
     """`is_outdated` says which models' folders are not worth taking over."""
-    layout.RELEASES.mkdir(parents=True, exist_ok=True)
-    release = Release(Path(tempfile.mkdtemp(prefix=f"{metadata.version('deskbell')}-", dir=layout.RELEASES)))
-    report(f"Copying deskbell and its Python to {release.folder}")
-    _copy_program(release)
-    report("Taking over the models and builds that this machine has already")
-    _fill_cache(release, is_outdated)
-    # The copies came with their owner's modes. mkdtemp's kept everyone out until now.
-    machine.run("chmod", "-R", "u+w,go-w,a+rX", release.folder)
+    _make_room()
+    folder = tempfile.mkdtemp(prefix=f"{metadata.version('deskbell')}-", dir=layout.RELEASES)
+    release = Release(Path(folder).resolve())
+    try:
+        report(f"Copying deskbell and its Python to {release.folder}")
+        _copy_program(release)
+        report("Taking over the models and builds that this machine has already")
+        _fill_cache(release, is_outdated)
+        # The copies came with their owner's modes. mkdtemp's kept everyone out until now.
+        machine.run("chmod", "-R", "u+w,go-w,a+rX", release.folder)
+        machine.run("sync", "--file-system", release.folder)
+        _add_command(release)
+    except BaseException:
+        shutil.rmtree(release.folder)
+        raise
+    remove_all_but(release, current())
     return release
 
 
-def remove_all_but_current() -> None:
+def remove_all_but(*kept: Release | None) -> None:
     for folder in layout.RELEASES.glob("*"):
-        if Release(folder.resolve()) != current():
+        if Release(folder.resolve()) not in kept:
+            (folder / _COMMAND).unlink(missing_ok=True)
             shutil.rmtree(folder)
+
+
+def _make_room() -> None:
+    if (layout.PROGRAM / "pyproject.toml").exists() or (layout.PROGRAM / "pyvenv.cfg").exists():
+        raise DeskbellError(
+            f"The service goes in {layout.PROGRAM}. Move what is there now to another folder."
+        )
+    layout.RELEASES.mkdir(parents=True, exist_ok=True)
+    if (free := shutil.disk_usage(layout.RELEASES).free) < _SPACE_NEEDED:
+        raise DeskbellError(
+            f"{layout.PROGRAM} has {free / 1e9:.1f} GB free, and a release needs {_SPACE_NEEDED / 1e9:.0f} GB"
+            " besides its models. Free some space."
+        )
+
+
+def _add_command(release: Release) -> None:
+    """Last, so that a release which has one is whole."""
+    libraries = interpreter.own_library(release.folder / "python")
+    release.command.write_text(
+        _LAUNCHER.format(libraries=libraries, python=release.folder / "venv/bin/python")
+    )
+    release.command.chmod(0o755)
 
 
 def _copy_program(release: Release) -> None:
@@ -92,16 +125,16 @@ def _copy_program(release: Release) -> None:
     # The service cannot write here. Some packages carry files that are not meant to compile.
     compile_all = (*with_libraries, python, "-I", "-m", "compileall", "-qq", "-j0", release.folder)
     subprocess.run(compile_all, stdin=subprocess.DEVNULL, capture_output=True)
-    release.command.write_text(_LAUNCHER.format(libraries=libraries, python=venv / "bin" / "python"))
-    release.command.chmod(0o755)
 
 
 def _fill_cache(release: Release, is_outdated: Callable[[Path], bool]) -> None:
     caches = [paths.cache_dir()]
     with contextlib.suppress(KeyError):
         caches.insert(0, Path(pwd.getpwnam(os.environ["SUDO_USER"]).pw_dir, ".cache", "deskbell"))
-    if last := current():
-        caches.insert(0, last.cache / "deskbell")
+    # Beside the current release there may be one whose set-up failed half-way.
+    caches[:0] = (
+        Release(found.parent.resolve()).cache / "deskbell" for found in layout.RELEASES.glob(f"*/{_COMMAND}")
+    )
     for name, (version, revision) in native.RELEASES.items():
         pattern = f"native/{name}-{version}-{revision}-{sysconfig.get_config_var('SOABI')}*"
         _adopt(
@@ -117,7 +150,7 @@ def _adopt(folders: Iterable[Path], target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
     for folder in folders:
         if not (target / folder.name).exists():
-            how = "--link" if folder.is_relative_to(layout.PROGRAM.resolve()) else "--reflink=auto"
+            how = "--link" if folder.is_relative_to(layout.RELEASES.resolve()) else "--reflink=auto"
             machine.run("cp", "-RH", "--preserve=timestamps", how, folder, target)
 
 

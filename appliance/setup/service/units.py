@@ -8,13 +8,11 @@ from appliance.errors import DeskbellError
 from appliance.setup.service import layout, machine
 from appliance.setup.workshop import Report
 
-# Not /etc, which is left for the owner's own changes.
 _LIB = Path("/usr/local/lib")
 _UNITS = _LIB / "systemd" / "system"
 _SETTINGS = {f"{tool}.conf": _LIB / f"{tool}.d" / "deskbell.conf" for tool in ("sysusers", "tmpfiles")}
-_COMPANIONS = ("deskbell-backup.timer", "deskbell-office.path")
-_ENABLED = (layout.SERVICE, *_COMPANIONS)
-_ALL = (*_ENABLED, "deskbell-backup.service", "deskbell-office.service")
+_OWNERS_UNITS = Path("/etc/systemd/system")
+_OURS = "deskbell*"
 
 
 def systemd_runs() -> bool:
@@ -35,20 +33,19 @@ def hand_over_data() -> None:
 
 
 def install(source: Path) -> None:
-    for name in _ALL:
-        _put(source / name, _UNITS / name)
-    machine.run("sync", "--file-system", _UNITS)
-    machine.run("systemctl", "enable", "--no-reload", *_ENABLED)
+    for unit in source.glob(_OURS):
+        _put(unit, _UNITS / unit.name)
+    machine.run("systemctl", "enable", "--no-reload", *_wanted())
+    machine.run("sync", "--file-system", _UNITS, _OWNERS_UNITS)
     reread()
 
 
 def remove() -> None:
-    present = [name for name in _ALL if (_UNITS / name).exists()]
-    if present:
+    if names := [unit.name for unit in _UNITS.glob(_OURS)]:
         if systemd_runs():
-            machine.run("systemctl", "stop", *present)
-        machine.run("systemctl", "disable", "--no-reload", *present)
-    for path in (*(_UNITS / name for name in present), *_SETTINGS.values()):
+            machine.run("systemctl", "stop", *names)
+        machine.run("systemctl", "disable", "--no-reload", *names)
+    for path in (*_UNITS.glob(_OURS), *_SETTINGS.values()):
         path.unlink(missing_ok=True)
     reread()
 
@@ -70,10 +67,9 @@ def stop(report: Report) -> None:
 
 def start(report: Report) -> None:
     """Returns once calls can be answered."""
-    # Started apart, so that a closed terminal cannot keep the service down.
-    machine.run("systemctl", "start", "--no-block", *_ENABLED)
     report("Starting deskbell")
-    if not _succeeds("systemctl", "start", layout.SERVICE):
+    if not _succeeds("systemctl", "start", layout.SERVICE, *_wanted()):
+        machine.run("journalctl", "--sync")
         raise DeskbellError("\n  ".join(["deskbell did not start. It said:", *said()[-15:]]))
 
 
@@ -81,6 +77,12 @@ def said() -> list[str]:
     """The service's log since it was last started."""
     this_run = f"_SYSTEMD_INVOCATION_ID={_property('InvocationID')}"
     return machine.run("journalctl", "--quiet", "--output=cat", this_run).splitlines()
+
+
+def _wanted() -> list[str]:
+    """The units that start with the machine, but for any that the owner has masked."""
+    installable = (unit.name for unit in _UNITS.glob(_OURS) if "[Install]" in unit.read_text())
+    return [name for name in installable if (_OWNERS_UNITS / name).resolve() != Path("/dev/null")]
 
 
 def _property(name: str) -> str:
