@@ -22,9 +22,12 @@ async def whenever_writable(store: Store, chore: Callable[[], Awaitable[None]]) 
         try:
             await chore()
         except (OSError, sqlite3.Error, DeskbellError) as error:
-            if str(error) != reported:
-                log.error("Work in the background has stopped, and will be taken up again: %s", error)
-            reported = str(error)
+            if (task := asyncio.current_task()) and task.cancelling():  # It was its clean-up that failed.
+                raise asyncio.CancelledError from error
+            cause = error.strerror if isinstance(error, OSError) else str(error)
+            if cause != reported:
+                log.error("Work in the background has stopped, and will be taken up again: %s", cause)
+            reported = cause
         await asyncio.sleep(LOOK_EVERY_S)
 
 
