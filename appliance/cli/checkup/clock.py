@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from email.utils import mktime_tz, parsedate_tz
-from pathlib import Path
 
 from appliance.cli.checkup.findings import Finding, Findings, Topic
 from appliance.cli.checkup.patient import Patient
+from appliance.store import clock
 
 MOST_OFF_S = 300
 REMEDY = "Run `timedatectl set-ntp true`, and let UDP port 123 out through the router."
@@ -20,10 +20,11 @@ _UNSYNCHRONISED = 5  # TIME_ERROR
 async def own(patient: Patient) -> Findings:
     topic, now = Topic("clock"), datetime.now(patient.settings.zone if patient.settings else UTC)
     shown = f"{now:%Y-%m-%d %H:%M %Z}"
-    if _is_synchronised():
+    if doubt := clock.read(patient.data).doubt:
+        cause, _, remedy = doubt.partition(". ")
+        yield topic.failure(cause, remedy or REMEDY)
+    elif _is_synchronised():
         yield topic.ok(f"{shown}, kept by a time server")
-    elif now.timestamp() < Path(__file__).stat().st_mtime - _DAY_S:
-        yield topic.failure(f"{shown}, which is before this program was installed", REMEDY)
     else:
         yield topic.warning(f"{shown}, but no time server keeps it right", REMEDY)
 

@@ -9,6 +9,7 @@ from appliance.config.settings import Settings
 from appliance.config.templates import render
 from appliance.daemon.alerts.cases import CLOCK_WAS_SET_S, Case, Moment
 from appliance.language.pack.alerts import alert_words
+from appliance.store.clock import RELEASED
 from appliance.store.vitals import Reading
 from appliance.tools.messages.note import one_line
 
@@ -32,8 +33,8 @@ def alert_of(case: Case, settings: Settings) -> dict[str, Any]:
     words = alert_words(language)
 
     def written(moment: Moment | None) -> str | None:
-        """None too for one from before a restart that the clock has yet to reach."""
-        if not moment or moment.wall > now + CLOCK_WAS_SET_S:
+        """None too for a time that cannot be right."""
+        if not moment or not RELEASED.timestamp() <= moment.wall <= now + CLOCK_WAS_SET_S:
             return None
         return datetime.fromtimestamp(moment.wall, settings.zone).isoformat(timespec="seconds")
 
@@ -43,7 +44,7 @@ def alert_of(case: Case, settings: Settings) -> dict[str, Any]:
         "state": case.state,
         "since": written(case.since),
         "until": written(case.until),
-        "at": written(Moment(now)),
+        "at": datetime.fromtimestamp(now, settings.zone).isoformat(timespec="seconds"),
     }
     if case.state == "mended":
         summary = words.removed if case.is_removed else words.kinds[case.kind].mended
