@@ -30,9 +30,7 @@ def run(args: argparse.Namespace) -> None:
         found = f"Calls: {len(traces.calls)}. Messages: {traces.messages}. Bookings: {len(traces.bookings)}."
         if not args.yes:
             _confirm(found)
-        erasure.erase(db, traces)
-        if erasure.is_wipe_due(db) and not database.daemon_runs(args.data):  # which would see to it
-            erasure.wipe(db)
+        erasure.erase_and_wipe(db, traces)
         print(f"Erased. {found}")
         if erasure.is_wipe_due(db):
             print("The running box wipes the last traces as soon as no call is in progress.")

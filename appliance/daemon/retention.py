@@ -34,7 +34,7 @@ class Keeper:
         self._time: CountedTime | None = None
 
     def tidy(self, settings: Settings) -> bool:
-        """Returns whether there is more to do. A step that fails, as on a full disk, does not stop the next."""
+        """Returns whether there is more to do. A step that a full disk stops does not stop the next."""
         with _logged("open the records"), contextlib.closing(database.connect(self._data)) as db:
             self._time = self._time or CountedTime(db)
             self._time.advance()

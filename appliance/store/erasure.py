@@ -62,17 +62,21 @@ def erase(db: sqlite3.Connection, traces: Traces) -> None:
     _refuse_those_in_progress(db, traces.calls)
     _erase_and_note(db, traces, data)
     layout.clear_leftovers(data)
-    for other in sorted(each for name in _OTHER_STORES for each in data.glob(f"{name}/{database.FILE_NAME}")):
-        try:
-            with contextlib.closing(database.connect(other.parent)) as copy:
-                _erase_and_note(copy, traces_of(copy, traces.caller, traces.country), data)
-                if is_wipe_due(copy):
-                    wipe(copy)
-        except (sqlite3.Error, DeskbellError) as error:
-            raise DeskbellError(
-                f"The caller is erased, but for {other.parent}, whose database cannot be opened."
-                " Delete that folder, and erase them again."
-            ) from error
+    others = (each.parent for name in _OTHER_STORES for each in data.glob(f"{name}/{database.FILE_NAME}"))
+    if failed := [str(other) for other in sorted(others) if not _erase_in_another(other, traces, data)]:
+        raise DeskbellError(
+            f"The caller is erased, but for {' and '.join(failed)}, whose database cannot be changed."
+            " Delete that folder."
+        )
+
+
+def erase_and_wipe(db: sqlite3.Connection, traces: Traces) -> None:
+    """A daemon that runs sees to the wipe, between calls."""
+    try:
+        erase(db, traces)
+    finally:
+        if is_wipe_due(db) and not database.daemon_runs(database.folder_of(db)):
+            wipe(db)
 
 
 def erase_again(db: sqlite3.Connection, ids: Collection[str]) -> int:
@@ -139,6 +143,16 @@ def wipe(db: sqlite3.Connection) -> bool:
         with db:
             db.execute("DELETE FROM unwiped WHERE id <= ?", (last,))
     return not is_still_read
+
+
+def _erase_in_another(folder: Path, traces: Traces, data: Path) -> bool:
+    with (
+        contextlib.suppress(sqlite3.Error, DeskbellError),
+        contextlib.closing(database.connect(folder)) as db,
+    ):
+        _erase_and_note(db, traces_of(db, traces.caller, traces.country), data)
+        return not is_wipe_due(db) or wipe(db)
+    return False
 
 
 def _erase_and_note(db: sqlite3.Connection, traces: Traces, data: Path) -> None:

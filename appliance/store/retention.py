@@ -28,7 +28,7 @@ _JOBS = _Rows("outbox", "id || ' ' || finished_at", ages_if="finished_at IS NOT 
 
 
 def note_what_is_new(db: sqlite3.Connection, now: float) -> None:
-    """In the caller's transaction. It does not depend on the limits, so one that is set later bites at once."""
+    """In the caller's transaction. It ignores the limits, so one that is set later applies at once."""
     db.execute("UPDATE calls SET ages_from = ? WHERE ages_from IS NULL", (now,))
     for rows in (_BOOKINGS, _JOBS):
         found = (

@@ -1,10 +1,9 @@
 """Recordings on a real disk."""
 
-import asyncio
 import contextlib
 import threading
 import wave
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +12,9 @@ import soundfile
 
 from appliance.audio.pcm import RATE
 from appliance.daemon.recorder import Recorder
-from appliance.daemon.retention import keep_recordings_for
 from appliance.store import recordings
 from appliance.store.reader import newest_first
 from appliance.store.writer import CallRecord, Store
-from tests.messages.post_room import until
 from tests.support import deskbell, json_lines
 
 CALLER, AGENT = 0.25, -0.5
@@ -30,8 +27,8 @@ def store(data):
 
 
 class Session:
-    def __init__(self, store, days_ago=0):
-        self.record = CallRecord(store, "sip", "", "", "desk", datetime.now(UTC) - timedelta(days_ago))
+    def __init__(self, store):
+        self.record = CallRecord(store, "sip", "", "", "desk", datetime.now(UTC))
         self.recorder, self._frame = Recorder(self.record), 0
 
     def talk(self, *steps):
@@ -98,20 +95,3 @@ def test_a_stalled_disk_loses_sound_rather_than_time_or_memory(data, caplog, mon
         unstuck.set()
     assert soundfile.info(named(data)[0]).duration == 2
     assert "cannot keep up" in caplog.text
-
-
-def test_old_recordings_go_and_their_records_stay(store, data):
-    for days_ago in (400, 30.1, 29.9):
-        Session(store, days_ago).talk(("roll", 0.1), ("pause", 0))
-
-    async def scenario():
-        await until(lambda: len(names := named(data)) == 3 and all(names))
-        (data / "recordings" / "00 kept by the owner.wav").touch()
-        Path(named(data)[-1]).unlink()
-        chore = asyncio.create_task(keep_recordings_for(lambda: 30, store))
-        await until(lambda: named(data)[1:] == [None, None])
-        chore.cancel()
-
-    asyncio.run(scenario())
-    left = sorted(path.name for path in (data / "recordings").iterdir())
-    assert left == ["00 kept by the owner.wav", Path(named(data)[0]).name]

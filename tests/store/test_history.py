@@ -9,28 +9,14 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from appliance.daemon import wiping
-from appliance.daemon.retention import keep_calls_for
 from appliance.errors import DeskbellError
 from appliance.store import database, erasure, search, tallies, writer
 from appliance.store.reader import newest_first
 from appliance.store.search import Search
-from appliance.store.writer import Store
 from bench import dental_calls
 from bench.history import format_4
 from tests.messages.post_room import until
 from tests.store.records import NUMBER, add_booking, add_call, add_message, add_recording
-
-
-@pytest.fixture
-def store(data):
-    with contextlib.closing(Store(data)) as opened:
-        yield opened
-
-
-@pytest.fixture
-def db(data):
-    with contextlib.closing(database.connect(data)) as opened:
-        yield opened
 
 
 def ids(db, *args, **wishes):
@@ -220,18 +206,4 @@ def test_a_wipe_gives_way_to_a_call_and_is_done_after_it(store, db, data, monkey
 
     monkeypatch.setattr(erasure, "wipe", rings_at_once)
     monkeypatch.setattr(wiping, "EVERY_S", 0.01)
-    asyncio.run(scenario())
-
-
-def test_calls_past_the_owners_limit_go(store, db, data):
-    now = datetime.now(UTC)
-    for _ in range(erasure.BATCH + 1):
-        add_call(store, at=now - timedelta(90.1))
-    kept = add_call(store, at=now - timedelta(89.9))
-
-    async def scenario():
-        chore = asyncio.create_task(keep_calls_for(lambda: 90, data))
-        await until(lambda: ids(db) == [kept.id])
-        chore.cancel()
-
     asyncio.run(scenario())

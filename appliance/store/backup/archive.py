@@ -44,10 +44,7 @@ def write(out: IO[bytes], files: Iterable[tuple[str, Path]]) -> None:
     heading, content = tarfile.TarInfo(MANIFEST), msgspec.json.encode(manifest) + b"\n"
     heading.size, heading.mode, heading.mtime = len(content), 0o600, manifest.made_at.timestamp()
     # The quickest level, since the bulk is sound, which the others shrink little more.
-    with (
-        gzip.GzipFile("", "wb", 1, out, mtime=0) as packed,
-        tarfile.TarFile(fileobj=packed, mode="w", copybufsize=CHUNK) as tar,
-    ):
+    with tarfile.open(fileobj=out, mode="w|gz", compresslevel=1, bufsize=CHUNK) as tar:
         tar.addfile(heading, io.BytesIO(content))
         for name, path in files:
             _add(tar, name, path)

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from appliance.errors import DeskbellError
 from appliance.store import room
+from appliance.store.backup import PLAN_FILE
 from appliance.store.database import FILE_NAME, private_file
 
 # The archive's folders. `data` has the files below, and the others whatever theirs do.
@@ -22,7 +23,6 @@ SMALL_FILES = (ERASED_FILE, "feeds.json", "authority.pem", "server.pem", "local-
 SCRATCH = ".backing-up"
 UNPACKED = ".restoring"
 ASIDE = "before-restore"
-PLAN_FILE = "restoring.json"
 ID_FILE = "backup-id"
 
 # Patterns. These are made from the office and the database, and would be wrong beside restored ones.
@@ -30,7 +30,7 @@ DERIVED = ("last-good-office*", "scratch-calendar")
 # All that the box writes, for an office whose folder is the data folder too.
 THE_BOXS_OWN = (
     *(f"{FILE_NAME}*", *SMALL_FILES, DRAFTS, RECORDINGS, *DERIVED, f"{ASIDE}-*", ID_FILE),
-    *("cache.db*", "couriers", "*.lock", "*.sock"),
+    *("cache.db*", "alerts.json", "couriers", "*.lock", "*.sock"),
 )
 
 

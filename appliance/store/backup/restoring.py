@@ -18,7 +18,7 @@ from appliance.config.drafts import disk
 from appliance.config.drafts.ledger import Ledger
 from appliance.errors import DeskbellError
 from appliance.store import database
-from appliance.store.backup import archive, catching_up, layout, swap
+from appliance.store.backup import PLAN_FILE, archive, catching_up, layout, swap
 from appliance.store.backup.archive import Manifest, Member
 from appliance.store.backup.layout import DATA, DRAFTS, OFFICE, RECORDINGS
 from appliance.store.backup.snapshot import RESERVE_BYTES
@@ -57,7 +57,7 @@ def restore(file: io.BufferedReader, name: str, office: Path, data: Path) -> Res
             places = [_place(part, folder, unpacked[part], data) for part, folder in folders.items()]
             aside = swap.swap(data, places)
         finally:
-            if not (data / layout.PLAN_FILE).exists():
+            if not (data / PLAN_FILE).exists():
                 _clear(unpacked)
     return Restored(manifest, folders.get(OFFICE), aside, notes)
 

@@ -21,6 +21,7 @@ from appliance.store.backup.snapshot import Snapshot
 from appliance.store.private_files import write_private
 
 SUFFIX = ".tar.gz"
+RECORDING_RESERVE_BYTES = 3 * 10**9  # so that copies of old recordings never crowd out new ones
 
 
 class NoRoomError(DeskbellError):
@@ -106,7 +107,7 @@ def _write(taken: Snapshot, path: Path, with_recordings: bool) -> None:
     reserve = 0
     if path.parent.stat().st_dev == taken.data.stat().st_dev:
         is_recording = with_recordings and any(recordings.stored(taken.data))
-        reserve = 2 * recordings.RESERVE_BYTES if is_recording else snapshot.RESERVE_BYTES
+        reserve = RECORDING_RESERVE_BYTES if is_recording else snapshot.RESERVE_BYTES
     (unfinished := disk.staged_for(path)).unlink(missing_ok=True)
     try:
         with _explained(path.parent), io.BufferedWriter(_SparingFile(unfinished, reserve)) as file:

@@ -23,6 +23,7 @@ RESERVE_BYTES = 100_000_000  # of the data folder's disk, for the calls that com
 class Snapshot:
     data: Path
     folder: Path
+    target: Path | None
     notes: list[str] = field(default_factory=list)  # of what is left out
 
     def files(self, with_recordings: bool) -> Iterator[tuple[str, Path]]:
@@ -40,7 +41,7 @@ def taken(office: Path, data: Path, target: Path | None) -> Iterator[Snapshot]:
     office, live = paths.own_office(office, data), data / database.FILE_NAME
     if not (live.exists() or office.exists()):
         raise DeskbellError(f"There is nothing to back up in {data}. Name the box's folder with --data.")
-    snapshot = Snapshot(data, _scratch_folder(data, target))
+    snapshot = Snapshot(data, _scratch_folder(data, target), target and target.resolve())
     try:
         (copy := snapshot.folder / layout.DATA).mkdir()
         if live.exists():
@@ -89,9 +90,16 @@ def _copy_database(live: Path, folder: Path) -> None:
 
 
 def _opened(live: Path) -> sqlite3.Connection:
-    if layout.is_read_only(live.parent):
+    """SQLite cannot make its side files on a disk that is full or read-only."""
+    db = sqlite3.connect(live, timeout=database.PATIENCE_S)
+    try:
+        db.execute("PRAGMA user_version").close()
+    except sqlite3.Error:
+        db.close()
+        if not room.trouble(live.parent):
+            raise
         return database.connect_to_read(live)
-    return sqlite3.connect(live, timeout=database.PATIENCE_S)
+    return db
 
 
 def _copy_office(office: Path, snapshot: Snapshot) -> None:
@@ -102,7 +110,7 @@ def _copy_office(office: Path, snapshot: Snapshot) -> None:
     )
     with contextlib.nullcontext() if is_frozen else ledger.locked():
         if ledger.home.exists():
-            passed_over = shutil.ignore_patterns("lock", "trials")
+            passed_over = shutil.ignore_patterns("lock", "trials", ".*")
             shutil.copytree(
                 ledger.home,
                 snapshot.folder / layout.DRAFTS,
@@ -135,7 +143,8 @@ def _copy_folder(folder: Path, copy: Path, root: Path, snapshot: Snapshot) -> No
             _copy_folder(path, copy / path.name, root, snapshot)
         elif path.is_dir():
             snapshot.notes.append(f"{path} is left out, since it leads out of the office's folder.")
-    if found and not any(copy.iterdir()):  # or a restore would set a folder of backups aside
+    # Or a restore would set the folder of backups aside.
+    if (found or folder == snapshot.target) and not any(copy.iterdir()):
         copy.rmdir()
 
 

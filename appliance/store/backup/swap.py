@@ -14,7 +14,7 @@ import msgspec
 
 from appliance.config.drafts import disk
 from appliance.errors import DeskbellError
-from appliance.store.backup import layout
+from appliance.store.backup import PLAN_FILE, layout
 from appliance.store.private_files import write_private
 
 PATIENCE_S = 60  # for another process that is carrying out the same plan
@@ -51,7 +51,7 @@ def swap(data: Path, places: list[Place]) -> Path | None:
 def finish(data: Path) -> None:
     """For a restore that was cut short."""
     with layout.sole_use(data, PATIENCE_S):
-        if (path := data / layout.PLAN_FILE).exists():
+        if (path := data / PLAN_FILE).exists():
             _carry_out(data, msgspec.json.decode(path.read_bytes(), type=_Plan))
 
 
@@ -63,7 +63,7 @@ def _check_that_it_can_move(folder: Path, data: Path) -> None:
 
 
 def _save(data: Path, plan: _Plan) -> None:
-    write_private(data, layout.PLAN_FILE, msgspec.json.encode(plan))
+    write_private(data, PLAN_FILE, msgspec.json.encode(plan))
 
 
 def _carry_out(data: Path, plan: _Plan) -> None:
@@ -80,7 +80,7 @@ def _carry_out(data: Path, plan: _Plan) -> None:
             disk.sync([unpacked])
         if place.part != layout.DATA:
             _gather(_aside_within(data, place, plan), data / plan.aside / place.part)
-    (data / layout.PLAN_FILE).unlink()
+    (data / PLAN_FILE).unlink()
     disk.sync([data])
     for place in plan.places:
         shutil.rmtree((data / place.unpacked).parent, ignore_errors=True)
