@@ -56,6 +56,7 @@ def test_with_no_daemon_it_says_so_and_still_has_the_counts(client, store):
         ({"engines": [DEAF]}, "It cannot hear callers"),
         ({"engines": [DEAF, DEAF | {"ok": True}]}, "one of its engines is down"),
         ({"fault": "No such voice"}, "No such voice"),
+        ({"troubles": [described(Reading("disk", "", "only 9 MB is free"))]}, "only 9 MB is free"),
     ],
 )
 def test_it_says_how_the_box_is(client, reported, change, shown):
