@@ -11,7 +11,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from appliance.admin.status.statistics import edges_of
 from appliance.control import client as control
+from appliance.daemon.alerts.wording import described
 from appliance.store import database, tallies
+from appliance.store.vitals import Reading
 from appliance.store.writer import Store
 from tests.daemon.box import add_trunk
 from tests.store.records import add_call
