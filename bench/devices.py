@@ -1,12 +1,13 @@
 """How quick the local engines are on the CPU and on CUDA, and whether the two agree.
 
-    python -m bench.devices llm|tts [--model PATH] [--devices cpu cuda]
+    python -m bench.devices llm|stt|tts [--model PATH] [--recordings DIR] [--devices cpu cuda]
 
 Every input has a length that the engine has not met before, as on a call. Times are by the clock.
 """
 
 import argparse
 import itertools
+import math
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -15,9 +16,11 @@ from typing import Any
 
 import numpy as np
 
+from appliance.audio.pcm import RATE, read_file
 from appliance.engines.catalog import default_for, installed_path
 from appliance.engines.chat import ChatRequest
 from appliance.engines.llm import LanguageModel, run_to_end
+from appliance.language.text import plain
 
 # Each is one token of SmolLM2's.
 WORDS = ("we", "are", "open", "every", "day", "and", "you", "can", "bring", "the", "car", "in", "at", "nine")
@@ -72,12 +75,44 @@ def voice(path: Path, device: str) -> list[Any]:
     return []  # Piper draws noise for each sentence, so no two are alike.
 
 
+def recogniser(path: Path, device: str, recordings: Path | None) -> list[Any]:
+    from appliance.engines.stt import Recogniser
+    from appliance.engines.tts import Voice
+
+    (parakeet,) = timed("load", lambda _: Recogniser(path, device), [0])
+    print("  runs on", parakeet.device)
+    speech = Voice(installed_path(default_for("tts"))).speak(words(60))
+    for seconds in (2, 5, 10):
+        clips = (speech[: seconds * RATE + 160 * n] for n in range(-10, 11))
+        timed(f"hear about {seconds} s", parakeet.transcribe, clips)
+    files = sorted(recordings.rglob("*.wav")) if recordings else []
+    return [parakeet.transcribe(read_file(file)) for file in files]
+
+
+def compare_transcripts(pairs: list[tuple[str, str]]) -> None:
+    different = [(a, b) for a, b in pairs if plain(a) != plain(b)]
+    print(f"the same words: {len(pairs) - len(different)} of {len(pairs)}")
+    for a, b in different:
+        print(f"  {a} | {b}")
+
+
+def compare_weights(pairs: list[tuple[list[float], list[float]]]) -> None:
+    errors = [math.dist(a, b) / math.hypot(*a) for a, b in pairs]
+    print(f"relative difference of the outputs: median {np.median(errors):.3f}, most {max(errors):.3f}")
+    print(f"the same choice: {sum(np.argmax(a) == np.argmax(b) for a, b in pairs)} of {len(pairs)}")
+
+
 def main() -> None:
-    engines = {"llm": language_model, "tts": voice}
+    engines = {
+        "llm": language_model,
+        "stt": lambda path, device: recogniser(path, device, options.recordings),
+        "tts": voice,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("kind", choices=engines)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--devices", nargs="+", default=["cpu", "cuda"])
+    parser.add_argument("--recordings", type=Path, help="WAV files that both devices transcribe")
     options = parser.parse_args()
     path = options.model or installed_path(default_for(options.kind))
     outputs = []
@@ -85,11 +120,8 @@ def main() -> None:
         print(device)
         outputs.append(engines[options.kind](path, device))
     if len(outputs) == 2 and outputs[0]:
-        pairs = [(np.array(a), np.array(b)) for a, b in zip(*outputs, strict=True)]
-        errors = [np.linalg.norm(a - b) / np.linalg.norm(a) for a, b in pairs]
-        print(f"relative difference of the outputs: median {np.median(errors):.3f}, most {max(errors):.3f}")
-        if options.kind == "llm":
-            print(f"the same choice: {sum(a.argmax() == b.argmax() for a, b in pairs)} of {len(pairs)}")
+        compare = compare_weights if options.kind == "llm" else compare_transcripts
+        compare(list(zip(*outputs, strict=True)))
 
 
 if __name__ == "__main__":

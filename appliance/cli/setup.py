@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 
 from appliance import paths
+from appliance.cli.setup_gpu import set_up_gpu
 from appliance.engines.catalog import Model
 from appliance.engines.install import install, install_defaults
 from appliance.errors import DeskbellError
-from appliance.setup import builds, system
+from appliance.setup import builds, hardware, system
 
 RETRY_AFTER_S = 600
 
@@ -26,6 +27,8 @@ def run(args: argparse.Namespace) -> None:
     for recipe in unbuilt:
         builds.build(recipe, report)
     install_defaults(report)  # after the builds, because llama.cpp checks the language model
+    if not args.portable and hardware.detect().profile().name == "gpu":
+        set_up_gpu(report)  # after the models, because they check its builds
     if args.config != paths.STARTER_OFFICE:
         wanted = _models_of(args.config)
         install([model for model in wanted if model.role != "tts"], report)

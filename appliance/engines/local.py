@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, Generator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,6 +52,20 @@ class Local[Loaded](Engine):
             raise EngineDownError(str(model))
         return model
 
+    async def _run[Result](self, priority: Priority, work: Callable[[Loaded], Result]) -> Result:
+        """If the GPU fails, this work and all that follows go to the CPU."""
+        model = await self._model()
+        loading, device = self._loading, self.device
+        try:
+            return await self._scheduler.run(priority, lambda: work(model))
+        except Exception as error:
+            if device != "cuda" or not type(error).__module__.startswith("onnxruntime"):
+                raise
+            if self._loading is loading:
+                log.warning("%s failed on the GPU, and runs on the CPU until a restart: %s", self.name, error)
+                self._wanted_device, self._loading = "cpu", None
+        return await self._run(priority, work)
+
     def _load_and_report(self) -> Loaded | DeskbellError:
         try:
             path = installed_path(self._source) if isinstance(self._source, Model) else self._source
@@ -63,7 +77,9 @@ class Local[Loaded](Engine):
                 "%s runs on the CPU, though 'device' is cuda: its runtime cannot use a GPU", self.name
             )
         elif self._wanted_device == "auto" and self.device == "cpu" and nvidia.has_driver():
-            log.warning("%s runs on the CPU, though NVIDIA's driver is installed", self.name)
+            log.warning(
+                "%s runs on the CPU, though NVIDIA's driver is installed. Run `deskbell setup`", self.name
+            )
         else:
             log.info("%s runs on %s", self.name, self.device)
         return model
@@ -73,11 +89,11 @@ class LocalStt(Local["Recogniser | OtherRecogniser"], SttEngine):
     def _load(self, path: Path) -> tuple[Recogniser | OtherRecogniser, str]:
         from appliance.engines.stt_folders import open_recogniser
 
-        return open_recogniser(path), "cpu"  # Parakeet's int8 products and PyPI's sherpa-onnx have no other.
+        recogniser = open_recogniser(path, self._wanted_device)
+        return recogniser, recogniser.device
 
     async def transcribe(self, samples: Samples, hints: Hints) -> str:
-        recogniser = await self._model()
-        return await self._scheduler.run(Priority.WAITING, lambda: recogniser.transcribe(samples, hints))
+        return await self._run(Priority.WAITING, lambda recogniser: recogniser.transcribe(samples, hints))
 
 
 class LocalTts(Local["Voice | Supertonic"], TtsEngine):
@@ -99,8 +115,7 @@ class LocalTts(Local["Voice | Supertonic"], TtsEngine):
         )
 
     async def speak(self, text: str, language: str, speed: float, priority: Priority) -> Samples:
-        voice = await self._model()
-        return await self._scheduler.run(priority, lambda: voice.speak(text, speed, language))
+        return await self._run(priority, lambda voice: voice.speak(text, speed, language))
 
 
 class LocalLlm(Local[LanguageModel], LlmEngine):

@@ -11,6 +11,10 @@ import onnxruntime
 # By default onnxruntime's threads spin after a run, which starves the model that runs next.
 STOP_SPINNING = "session.force_spinning_stop"
 _CUDA = "CUDAExecutionProvider"
+_CUDA_SETTINGS = {
+    "cudnn_conv_algo_search": "HEURISTIC",  # By default it times every algorithm for every new length.
+    "cudnn_conv_use_max_workspace": "0",  # The language model shares the card.
+}
 
 
 log = logging.getLogger(__name__)
@@ -31,7 +35,13 @@ def open_session(graph: Path, threads: int, device: str = "cpu") -> onnxruntime.
         ctypes.CDLL(None).malloc_trim(0)  # or glibc keeps the weights as they were read, 400 MB for Parakeet
         return session
     onnxruntime.preload_dlls()  # NVIDIA's libraries from pip are not on the linker's path.
-    session = onnxruntime.InferenceSession(graph, options, providers=[_CUDA])
+    from appliance.engines.convert.for_cuda import rewritten  # onnx is slow to import.
+
+    with rewritten(graph) as quicker:
+        session = onnxruntime.InferenceSession(
+            quicker, options, providers=[(_CUDA, _CUDA_SETTINGS)], enable_fallback=False
+        )
+    ctypes.CDLL(None).malloc_trim(0)
     if _CUDA not in session.get_providers():  # onnxruntime goes on without it.
         raise RuntimeError("it found no GPU, or not all of CUDA's libraries")
     return session

@@ -4,6 +4,7 @@ import difflib
 import functools
 import math
 import re
+import sys
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -17,7 +18,7 @@ from appliance.engines.llm import EngineDownError, LanguageModel, run_to_end
 from appliance.engines.reader import Reader
 from appliance.engines.receipt import distrust
 from appliance.engines.stt import Recogniser
-from appliance.engines.tts import open_voice
+from appliance.engines.tts import Voice, open_voice
 from appliance.engines.vad import Vad
 from appliance.engines.voiceprint import Voiceprinter
 from appliance.errors import DeskbellError
@@ -33,9 +34,7 @@ def self_check(models: Sequence[Model], report: Callable[[str], None]) -> None:
         sentence, language = voice.sample or SENTENCE, voice.languages[0]
         speech = open_voice(installed_path(voice)).speak(sentence, language=language)
         heard = Recogniser(installed_path(recogniser)).transcribe(speech, Hints(language))
-        # The voice varies from one run to the next, so a word or two may differ. A fault gives nonsense.
-        likeness = difflib.SequenceMatcher(None, _words(sentence), _words(heard)).ratio()
-        _require(likeness >= 0.8, f'"{sentence}" was read back as "{heard}"', voice, recogniser)
+        _require(_is_alike(sentence, heard), f'"{sentence}" was read back as "{heard}"', voice, recogniser)
         report(f'Spoke a sentence and read it back: "{heard}"')
 
     for model in models:
@@ -57,6 +56,22 @@ def self_check(models: Sequence[Model], report: Callable[[str], None]) -> None:
                 _check_reader(model)
             case "llm":
                 _check_language_model(model)
+
+
+def check_speech_on_cuda() -> None:
+    """For a fresh process, which has imported the onnxruntime that is to be checked."""
+    voice = Voice(installed_path(default_for("tts")), "cuda")
+    recogniser = Recogniser(installed_path(default_for("stt")), "cuda")
+    if "cpu" in (voice.device, recogniser.device):
+        sys.exit("The speech models did not load on the GPU.")
+    heard = recogniser.transcribe(voice.speak(SENTENCE))
+    if not _is_alike(SENTENCE, heard):
+        sys.exit(f'On the GPU, "{SENTENCE}" was read back as "{heard}".')
+
+
+def _is_alike(sentence: str, heard: str) -> bool:
+    """The voice varies from one run to the next, so a word or two may differ. A fault gives nonsense."""
+    return difflib.SequenceMatcher(None, _words(sentence), _words(heard)).ratio() >= 0.8
 
 
 def _check_vad(model: Model) -> None:

@@ -15,6 +15,7 @@ from appliance.audio.mel import HOP
 from appliance.audio.pcm import RATE, Samples, read_file
 from appliance.engines.hints import Hints
 from appliance.engines.receipt import loading
+from appliance.engines.runtime import on_best_device
 from appliance.engines.stt_features import Features, features_of, levelled, trimmed
 from appliance.engines.transducer import FRAMES_A_STEP, Array, Transducer
 from appliance.language.pack import PACKS, Language, load_language
@@ -39,9 +40,11 @@ _NO_HINTS = Hints()
 class Recogniser:
     """Loads Parakeet's folder. One serves every agent, whatever its language."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, device: str = "cpu") -> None:
         with loading(path):
-            self._model = Transducer(path)
+            self._model, self.device = on_best_device(
+                device, lambda: _on_cuda(path), lambda: Transducer(path)
+            )
 
     def transcribe(self, samples: Samples, hints: Hints = _NO_HINTS) -> str:
         """Noise can come out as a word, so pass only what the voice detector took for speech."""
@@ -89,6 +92,16 @@ class Recogniser:
             return ""
         steps = self._model.encode(features_of(np.concatenate([greeting, levelled(samples)])))
         return self._model.read(steps, start=len(greeting) // (HOP * FRAMES_A_STEP) - 1).lstrip(".,!? ")
+
+
+def _on_cuda(path: Path) -> Transducer:
+    model = Transducer(path, "cuda")
+    # The longest piece takes all the working memory that it will ever need, so a small card fails now.
+    for seconds in (LONGEST_PIECE_S, 1):
+        noise = np.random.default_rng(0).standard_normal(seconds * RATE, np.float32)
+        if not np.isfinite(model.encode(features_of(noise))).all():
+            raise ValueError("its float16 products overflow")
+    return model
 
 
 def _odds(text: str, judges: Sequence[Callable[[str], float]], language: Language) -> float:

@@ -23,6 +23,8 @@ _MOONSHINE = ("preprocess", "encode", "uncached_decode", "cached_decode")
 
 
 class OtherRecogniser:
+    device = "cpu"  # PyPI's sherpa-onnx has no other.
+
     def __init__(self, recogniser: OfflineRecognizer) -> None:
         self._recogniser = recogniser
 
@@ -35,7 +37,7 @@ class OtherRecogniser:
         return hints.applied_to(str(stream.result.text).strip())
 
 
-def open_recogniser(folder: Path) -> Recogniser | OtherRecogniser:
+def open_recogniser(folder: Path, device: str = "cpu") -> Recogniser | OtherRecogniser:
     """Tells the kind of model first, because sherpa-onnx ends the process when it is given another."""
 
     def find(pattern: str) -> str:
@@ -48,7 +50,7 @@ def open_recogniser(folder: Path) -> Recogniser | OtherRecogniser:
         if any(folder.glob("joiner*.onnx")):
             parts = [find(f"{part}*.onnx") for part in ("encoder", "decoder", "joiner")]
             if _is_our_parakeet(parts[1]):
-                return Recogniser(folder)
+                return Recogniser(folder, device)
             is_icefall = "joiner_dim" in _metadata(parts[-1])  # NeMo does not write it.
             kind = "transducer" if is_icefall else "nemo_transducer"
             loaded = OfflineRecognizer.from_transducer(*parts, tokens, threads, model_type=kind)

@@ -27,8 +27,9 @@ _HOPELESS = -12.0  # A text whose start has a lower log probability is not follo
 
 
 class Transducer:
-    def __init__(self, folder: Path) -> None:
-        self._encoder = open_session(folder / "encoder.int8.onnx", cores())
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
+        self._encoder = open_session(folder / "encoder.int8.onnx", cores(), device)
+        # These are small and run once a token, so they stay on the CPU.
         self._decoder = open_session(folder / "decoder.int8.onnx", threads=1)
         self._joiner = open_session(folder / "joiner.int8.onnx", threads=1)
         lines = (folder / "tokens.txt").read_text(encoding="utf-8").splitlines()

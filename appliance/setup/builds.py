@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from appliance.setup import native, pip_recipes, pjproject, pjsua2_recipe
+from appliance.setup import cuda_recipes, native, pip_recipes, pjproject, pjsua2_recipe
 from appliance.setup.workshop import Report, Workshop, open_workshop
 
 
@@ -28,6 +28,18 @@ RECIPES = (
     Recipe("llama_cpp", pip_recipes.build_llama_cpp, "import llama_cpp; llama_cpp.llama_backend_init()"),
     Recipe("systemd", pip_recipes.build_systemd, "import systemd.daemon, systemd.journal"),
     Recipe("pyaudio", pip_recipes.build_pyaudio, "import pyaudio"),
+)
+CUDA_RECIPES = (
+    Recipe(
+        "cuda",
+        cuda_recipes.install_wheels,
+        "from appliance.engines.selfcheck import check_speech_on_cuda as check; check()",
+    ),
+    Recipe(
+        "llama_cpp_cuda",
+        cuda_recipes.build_llama_cpp,
+        "import llama_cpp; assert llama_cpp.llama_supports_gpu_offload(), 'llama.cpp finds no GPU'",
+    ),
 )
 # For an image, which runs on other CPUs than the one that builds it.
 PORTABLE_RECIPES = tuple(
@@ -51,7 +63,14 @@ def build(recipe: Recipe, report: Report) -> None:
         result = shop.folder / "result"
         result.mkdir()
         recipe.build(shop, result)
-        shop.run(sys.executable, "-c", recipe.proof, PYTHONPATH=str(result))
+        shop.run(
+            sys.executable,
+            "-c",
+            recipe.proof,
+            cwd=shop.folder,
+            PYTHONPATH=str(result),
+            **native.cuda_environment(),
+        )
         (result / _stamp(recipe)).touch()
         shop.run("sync", "--file-system", result)  # or a power cut could leave a folder of empty files
         destination = recipe.folder

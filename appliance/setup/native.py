@@ -4,6 +4,7 @@ They live in the cache, not in the virtual environment, so that every environmen
 A folder's name holds all that its build depends on: what no longer fits is simply not found.
 """
 
+import os
 import re
 import sys
 import sysconfig
@@ -13,8 +14,9 @@ from typing import Literal
 
 from appliance import paths
 from appliance.errors import DeskbellError
+from appliance.setup import nvidia
 
-Name = Literal["pjsua2", "llama_cpp", "systemd", "pyaudio"]
+Name = Literal["pjsua2", "llama_cpp", "systemd", "pyaudio", "cuda", "llama_cpp_cuda"]
 
 # The upstream version, and a revision to raise whenever the recipe changes.
 RELEASES: dict[Name, tuple[str, int]] = {
@@ -22,7 +24,10 @@ RELEASES: dict[Name, tuple[str, int]] = {
     "llama_cpp": ("0.3.38", 1),
     "systemd": ("235", 1),
     "pyaudio": ("0.2.14", 1),
+    "cuda": ("13", 1),  # the wheels in cuda.txt
+    "llama_cpp_cuda": ("0.3.38", 1),
 }
+CUDA_TOOLKIT = Path("nvidia/cu13")  # within the build "cuda"
 
 # The Raspberry Pi 5's instructions, as the compiler and as the kernel name them.
 PORTABLE_ARM = "armv8.2-a+dotprod+fp16"
@@ -42,6 +47,12 @@ def activate(name: Name) -> None:
         sys.path.insert(0, str(build))
 
 
+def cuda_environment() -> dict[str, str]:
+    """Lets a child process find the CUDA libraries that set-up installed."""
+    folders = [str(folder("cuda") / CUDA_TOOLKIT / "lib"), os.environ.get("LD_LIBRARY_PATH")]
+    return {"LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders))}
+
+
 def root() -> Path:
     return paths.cache_dir() / "native"
 
@@ -55,8 +66,10 @@ def folder(name: Name) -> Path:
 def destination(name: Name, *, portable: bool = False) -> Path:
     version, revision = RELEASES[name]
     key = f"{name}-{version}-{revision}-{sysconfig.get_config_var('SOABI')}"
-    if name == "llama_cpp":  # The others are always portable.
+    if name == "llama_cpp":
         key += "-portable" if portable else f"-{cpu_fingerprint()}"
+    elif name == "llama_cpp_cuda":
+        key += f"-{cpu_fingerprint()}-sm{nvidia.compute_capability() or ''}"
     return root() / key
 
 

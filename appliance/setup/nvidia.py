@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 _JETSON_RELEASE = Path("/etc/nv_tegra_release")
+CUDA_13_NEEDS = "driver 580 or later (JetPack 7 on a Jetson), and a GTX 16 or RTX 20 card or later"
 _PATIENCE_S = 10  # nvidia-smi hangs when a card has stopped answering.
 
 
@@ -19,7 +20,6 @@ def is_jetson() -> bool:
     return _JETSON_RELEASE.exists()
 
 
-@functools.cache
 def memory_gb() -> float | None:
     """In GiB: the first card's own, or the box's where the two share it. None if no GPU answers."""
     answer = _ask("memory.total")
@@ -30,6 +30,18 @@ def memory_gb() -> float | None:
     return None
 
 
+def compute_capability() -> int | None:
+    """The GPU's generation as the compiler names it: 87 for a Jetson Orin."""
+    digits = _ask("compute_cap").replace(".", "")
+    return int(digits) if digits.isdecimal() else None
+
+
+def runs_cuda_13() -> bool:
+    driver = _ask("driver_version").partition(".")[0]
+    return driver.isdecimal() and int(driver) >= 580 and (compute_capability() or 75) >= 75
+
+
+@functools.cache
 def _ask(field: str) -> str:
     query = ["nvidia-smi", f"--query-gpu={field}", "--format=csv,noheader,nounits"]
     try:

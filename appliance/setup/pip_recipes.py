@@ -14,19 +14,19 @@ PYAUDIO_SHA256 = "78dfff3879b4994d1f4fc6485646a57755c6ee3c19647a491f790a0895bd2f
 
 def build_llama_cpp(shop: Workshop, target: Path) -> None:
     shop.report("Compiling llama.cpp for this CPU, which takes a few minutes")
-    _compile_llama_cpp(shop, target)
+    compile_llama_cpp(shop, target)
 
 
 def build_portable_llama_cpp(shop: Workshop, target: Path) -> None:
     shop.report(f"Compiling llama.cpp for any {platform.machine()} box, which takes several minutes")
     if platform.machine() == "aarch64":  # llama.cpp's variants for Arm need GCC 14.
-        _compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", f"GGML_CPU_ARM_ARCH={native.PORTABLE_ARM}")
+        compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", f"GGML_CPU_ARM_ARCH={native.PORTABLE_ARM}")
     else:
         variants = ("GGML_BACKEND_DL=ON", "GGML_CPU_ALL_VARIANTS=ON", "CMAKE_INSTALL_BINDIR=llama_cpp/lib")
-        _compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", *variants)
+        compile_llama_cpp(shop, target, "GGML_NATIVE=OFF", *variants)
 
 
-def _compile_llama_cpp(shop: Workshop, target: Path, *defines: str) -> None:
+def compile_llama_cpp(shop: Workshop, target: Path, *defines: str) -> None:
     # The binding forces on llama.cpp's "common" library, never loads it, and spends most of the build on it.
     without_common = shop.folder / "without_common.cmake"
     without_common.write_text("set(LLAMA_BUILD_COMMON OFF)\n")
@@ -56,13 +56,23 @@ def build_pyaudio(shop: Workshop, target: Path) -> None:
 def _install(shop: Workshop, target: Path, requirement: str, cmake_defines: str = "") -> None:
     requirements = shop.folder / "requirements.txt"  # pip takes a hash only from a file
     requirements.write_text(requirement)
+    pip_install(
+        shop,
+        target,
+        requirements,
+        *("--no-binary=:all:", "--no-build-isolation", "--use-pep517"),
+        CMAKE_BUILD_PARALLEL_LEVEL=str(parallel_jobs()),
+        SKBUILD_CMAKE_DEFINE=cmake_defines,  # pip ignores --config-settings for a package named in a file
+    )
+
+
+def pip_install(shop: Workshop, target: Path, requirements: Path, *options: str, **environment: str) -> None:
     shop.run(
         *(sys.executable, "-m", "pip", "install", "--verbose", "--target", target, "-r", requirements),
-        # What these need to build and to run is among deskbell's own dependencies, and so is locked.
-        *("--no-deps", "--no-build-isolation", "--use-pep517"),
-        "--no-binary=:all:",
+        *options,
+        "--no-deps",  # What these need to build and to run is among deskbell's own, and so is locked.
         "--no-cache-dir",  # a cached wheel may have been compiled for another CPU
-        CMAKE_BUILD_PARALLEL_LEVEL=str(parallel_jobs()),
+        cwd=shop.folder,
         TMPDIR=str(shop.folder),  # /tmp may be in memory, and nothing would tidy it after a kill
-        SKBUILD_CMAKE_DEFINE=cmake_defines,  # pip ignores --config-settings for a package named in a file
+        **environment,
     )

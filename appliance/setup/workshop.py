@@ -59,7 +59,7 @@ def open_workshop(step: str, report: Report) -> Iterator[Workshop]:
     with _alone(root / "lock", report):
         for abandoned in root.glob("scratch-*"):  # by a run that was killed
             shutil.rmtree(abandoned, ignore_errors=True)
-        _require_space(root)
+        require_space(root, SPACE_NEEDED)
         log = paths.cache_dir() / "logs" / f"{step}.log"
         log.parent.mkdir(exist_ok=True)
         log.write_text("")
@@ -87,10 +87,10 @@ def _alone(path: Path, report: Report) -> Iterator[None]:
         yield
 
 
-def _require_space(folder: Path) -> None:
+def require_space(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
-    if free < SPACE_NEEDED:
+    if free < needed:
         raise DeskbellError(
-            f"{folder} has {free / 1e9:.1f} GB free and the build needs {SPACE_NEEDED / 1e9:.0f} GB. "
+            f"{folder} has {free / 1e9:.1f} GB free and the build needs {needed / 1e9:.0f} GB. "
             "Free some space, or set XDG_CACHE_HOME to a folder on a larger disk."
         )

@@ -43,7 +43,26 @@ def test_only_the_instruction_set_tells_cpus_apart(tmp_path, one, other, share_a
 def test_another_cpu_needs_only_llama_cpp_rebuilt(monkeypatch):
     before = {name: native.folder(name) for name in native.RELEASES}
     monkeypatch.setattr(native, "cpu_fingerprint", lambda: "another")
-    assert [name for name in before if native.folder(name) != before[name]] == ["llama_cpp"]
+    assert [name for name in before if native.folder(name) != before[name]] == ["llama_cpp", "llama_cpp_cuda"]
+
+
+@pytest.mark.parametrize(
+    ("listing", "runs_it"),
+    [
+        ("flags\t: sse2", True),
+        ("Features\t: fp asimd atomics fphp asimdhp asimdrdm asimddp", True),  # Raspberry Pi 5
+        ("Features\t: fp asimd evtstrm crc32 cpuid", False),  # Raspberry Pi 4
+    ],
+)
+def test_a_portable_build_serves_until_this_cpu_has_its_own(tmp_path, monkeypatch, listing, runs_it):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(native, "_CPUINFO", tmp_path / "cpuinfo")
+    (tmp_path / "cpuinfo").write_text(listing)
+    own, portable = native.destination("llama_cpp"), native.destination("llama_cpp", portable=True)
+    portable.mkdir(parents=True)
+    assert native.folder("llama_cpp") == (portable if runs_it else own)
+    own.mkdir()
+    assert native.folder("llama_cpp") == own
 
 
 def test_pjsip_has_only_the_phone_codecs_with_tls_and_srtp():

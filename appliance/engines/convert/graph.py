@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import numpy as np
 import onnx
@@ -28,16 +28,16 @@ def ints(*values: int) -> Array:
 
 
 class Graph:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: IO[bytes], prefix: str = "") -> None:
         self._file = file
-        self._numbers = itertools.count()
+        self._numbers = (f"{prefix}{number}" for number in itertools.count())
 
     def input(self, name: str, kind: int, shape: Shape) -> str:
-        self._write(input=[helper.make_tensor_value_info(name, kind, shape)])
+        self.write(input=[helper.make_tensor_value_info(name, kind, shape)])
         return name
 
     def output(self, name: str, kind: int, shape: Shape, value: str) -> None:
-        self._write(
+        self.write(
             node=[helper.make_node("Identity", [value], [name])],
             output=[helper.make_tensor_value_info(name, kind, shape)],
         )
@@ -61,15 +61,15 @@ class Graph:
         outputs = [f"{operator}_{next(self._numbers)}" for _ in range(count)]
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         domain = _FUSED if operator in _FUSED_OPERATORS else None
-        self._write(node=[helper.make_node(operator, names, outputs, domain=domain, **attributes)])
+        self.write(node=[helper.make_node(operator, names, outputs, domain=domain, **attributes)])
         return outputs
 
     def _constant(self, array: Array) -> str:
         name = f"constant_{next(self._numbers)}"
-        self._write(initializer=[numpy_helper.from_array(array, name)])
+        self.write(initializer=[numpy_helper.from_array(array, name)])
         return name
 
-    def _write(self, **fields: Any) -> None:
+    def write(self, **fields: Any) -> None:
         # Protobuf merges messages that follow one another, so the model need never be whole in memory.
         self._file.write(onnx.ModelProto(graph=onnx.GraphProto(**fields)).SerializeToString())
 

@@ -6,11 +6,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from appliance.engines.llm import protocol
+from appliance.setup import native
 
 
 def serve(connection: Connection, path: Path, threads: int, device: str) -> None:
     """Runs until the connection closes, as it does when the daemon dies."""
     # Imported here, so that a missing or broken build is reported to the daemon.
+    if device != "cpu" and native.folder("llama_cpp_cuda").is_dir():
+        native.activate("llama_cpp_cuda")
+        import llama_cpp  # noqa: F401  (or the next import would take the CPU's build)
     from appliance.engines.llm.jobs import Jobs
     from appliance.engines.llm.llama import Llama
 

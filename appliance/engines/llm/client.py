@@ -19,7 +19,7 @@ from appliance.engines.llm.protocol import CONTEXT_TOKENS, LONGEST_CHARACTERS
 from appliance.engines.receipt import loading
 from appliance.engines.runtime import cores
 from appliance.errors import DeskbellError
-from appliance.setup import native
+from appliance.setup import native, nvidia
 
 LOAD_DEADLINE_S = 300  # A gigabyte from a slow SD card.
 STEP_DEADLINE_S = 5
@@ -29,6 +29,8 @@ LONGEST_RETRY_S = 60
 # OpenMP's threads spin for milliseconds at each barrier. When anything else wants a core, they spend
 # it waiting for each other, and a step takes seconds.
 _BRIEF_SPINNING = {"GOMP_SPINCOUNT": "1000"}
+# Even with no layer on a GPU that it can see, llama.cpp takes memory there and sends it the larger batches.
+_NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
 log = logging.getLogger(__name__)
@@ -42,6 +44,7 @@ class PromptTooLongError(RefusedError):
 class _Process:
     def __init__(self, path: Path, device: str) -> None:
         self._connection, theirs = multiprocessing.Pipe()
+        gpu = _NO_GPU if device == "cpu" else native.cuda_environment()
         with theirs:
             self._child = subprocess.Popen(
                 # -P: whatever is in the working folder is not to be imported.
@@ -49,7 +52,7 @@ class _Process:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=_BRIEF_SPINNING | dict(os.environ),
+                env=_BRIEF_SPINNING | dict(os.environ) | gpu,
                 start_new_session=True,  # Out of reach of the terminal's Ctrl-C, even while it starts.
             )
         # A generator may be collected on any thread, so its job is dropped with the next request.
@@ -169,17 +172,30 @@ class LanguageModel:
 
     def _load(self) -> _Process:
         with loading(self._path):
-            with self._spawning:
-                if self._closed.is_set():
-                    raise DeskbellError("The language model has been closed.")
-                process = self._latest = _Process(self._path, self._wanted_device)
             try:
-                ready = process.exchange(None, LOAD_DEADLINE_S)
-            except EngineDownError as error:
-                process.wait()
-                if self._closed.is_set():  # No fault of the file's.
-                    raise DeskbellError("The language model has been closed.") from error
-                raise ValueError(str(error)) from error
+                return self._load_on(self._wanted_device)
+            except ValueError as error:
+                if self._wanted_device == "cpu" or not nvidia.has_driver():
+                    raise
+                # In a new process, because llama.cpp aborts on most of CUDA's errors.
+                process = self._load_on("cpu")
+                log.warning(
+                    "The language model failed to load on the GPU, whose memory may be full: %s", error
+                )
+                return process
+
+    def _load_on(self, device: str) -> _Process:
+        with self._spawning:
+            if self._closed.is_set():
+                raise DeskbellError("The language model has been closed.")
+            process = self._latest = _Process(self._path, device)
+        try:
+            ready = process.exchange(None, LOAD_DEADLINE_S)
+        except EngineDownError as error:
+            process.wait()
+            if self._closed.is_set():  # No fault of the file's.
+                raise DeskbellError("The language model has been closed.") from error
+            raise ValueError(str(error)) from error
         assert isinstance(ready, protocol.Ready)
         self.device, self._serving = ready.device, process
         return process

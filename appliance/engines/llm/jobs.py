@@ -7,7 +7,7 @@ from appliance.engines.chat import ChatRequest
 from appliance.engines.llm import protocol
 from appliance.engines.llm.aims import Aim, Filling, Weighing, Writing
 from appliance.engines.llm.cache import Cache, Slot
-from appliance.engines.llm.llama import LARGEST_BATCH, SEQUENCES, Entry, Llama
+from appliance.engines.llm.llama import SEQUENCES, Entry, Llama
 from appliance.engines.llm.prompts import Prompts, UnfitError
 from appliance.engines.llm.protocol import CONTEXT_TOKENS, IDLE_TOKENS, POOL_TOKENS
 from appliance.engines.markup import THINK
@@ -144,7 +144,7 @@ class Jobs:
 
     def _batch_size(self, lane: _Lane, remaining: int, riders: int) -> int:
         size = max(int(self._tokens_per_s * lane.step_s) // BATCH_UNIT, 1) * BATCH_UNIT
-        size = min(size, (LARGEST_BATCH - SEQUENCES) // 2)
+        size = min(size, self._llama.longest_step)
         return remaining if remaining <= lane.last_step * size else size - riders % BATCH_UNIT
 
     def _evaluate(self, entries: list[Entry]) -> None:

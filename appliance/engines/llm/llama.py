@@ -18,7 +18,7 @@ from llama_cpp._ggml import libggml, libggml_base_path  # noqa: E402
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter  # noqa: E402
 
 SEQUENCES = 32
-LARGEST_BATCH = 160  # Two steps of a prompt on a GPU, and a token for each other sequence.
+LONGEST_STEP = {"cpu": 64, "cuda": 256}  # In tokens of a prompt.
 
 _SPECIAL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
@@ -58,9 +58,11 @@ class Llama:
             eos_token=self._spelling(llama_cpp.llama_vocab_eos(self._vocabulary)),
         )
 
+        self.longest_step = LONGEST_STEP[self.device]
+        largest_batch = 2 * self.longest_step + SEQUENCES  # A double step, and a token for each sequence.
         settings = llama_cpp.llama_context_default_params()
         settings.n_ctx = POOL_TOKENS + IDLE_TOKENS
-        settings.n_batch = settings.n_ubatch = LARGEST_BATCH
+        settings.n_batch = settings.n_ubatch = largest_batch
         settings.n_threads = settings.n_threads_batch = threads
         settings.n_seq_max = SEQUENCES
         settings.kv_unified = True  # One pool, in which sequences share the tokens that they start with.
@@ -68,7 +70,9 @@ class Llama:
         if not self._context:
             raise ValueError("its cache does not fit in memory")
         self._memory = llama_cpp.llama_get_memory(self._context)
-        self._batch = llama_cpp.llama_batch_init(LARGEST_BATCH, 0, 1)
+        self._batch = llama_cpp.llama_batch_init(largest_batch, 0, 1)
+        if self.device == "cuda":
+            self._warm_up(largest_batch)
 
     def render(self, messages: list[dict[str, str]], tools: list[dict[str, Any]]) -> str:
         # Thinking would use up the reply's tokens while the caller waits.
@@ -83,6 +87,7 @@ class Llama:
             batch.logits[index] = entry.predict
         if status := llama_cpp.llama_decode(self._context, batch):
             raise RuntimeError(f"llama_decode returned {status}")
+        llama_cpp.llama_synchronize(self._context)  # A GPU has only been handed the batch so far.
 
     def logits(self, index: int) -> NDArray[np.float32]:
         """How likely each token is to follow that entry of the last batch. Valid until the next batch."""
@@ -116,6 +121,12 @@ class Llama:
             llama_cpp.llama_vocab_is_eog(vocabulary, token)
             or llama_cpp.llama_vocab_is_control(vocabulary, token)
         )
+
+    def _warm_up(self, largest_batch: int) -> None:
+        """CUDA loads kernels and takes working memory on first use, which is slow and may fail."""
+        for size in (largest_batch, 32, 4, 1):
+            self.evaluate([Entry(0, position, 0, position == size - 1) for position in range(size)])
+            self.truncate(0, 0)
 
     def _spelling(self, token: int) -> str:
         return str(llama_cpp.llama_vocab_get_text(self._vocabulary, token).decode()) if token >= 0 else ""
