@@ -15,7 +15,7 @@ from appliance.config.drafts.text import BOM, decoded
 from appliance.config.url import pieces
 from appliance.errors import BadInputError
 
-_KEY = r"[\w-]{0,40}(?:pass?wo?r?d|pwd|secret|api[_-]?key|token|authori[sz]ation)"
+_KEY = r"[\w-]{0,40}(?:pass?wo?r?d|pwd|secret|api[_-]?key|token|authori[sz]ation|heartbeat)"
 _SECRET_KEY = re.compile(_KEY, re.IGNORECASE)
 _SECRET_LINE = re.compile(rf"""(?<![\w-]){_KEY}["']?[ \t]*[:=][ \t\xa0]*([^\r\n]*)""", re.IGNORECASE)
 _ANY_PAIR = re.compile(r"""(?<![\w-])([\w-]+)["']?:[ \t]+(?=["']?([^\r\n]{1,500}?)["']?(?:,|\}?$| #))""")
