@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 def run(args: argparse.Namespace) -> None:
     start_logging(args.verbose)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon follows the files, which it then reads
-    finish_publishing(args.config, args.data)
+    try:
+        finish_publishing(args.config, args.data)
+    except DeskbellError as error:  # It stays in the journal, for when the disk takes writes again.
+        log.error("A publish that was cut short cannot be finished yet: %s", error)
     seen = look(args.config, args.data)
     try:
         asyncio.run(_serve_until_stopped(office_at(args.config), args.data, seen))
