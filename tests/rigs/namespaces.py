@@ -71,6 +71,14 @@ def cable(name, one, its_address, other, other_address):
         host.run("ip", "link", "set", name, "up")
 
 
+def renumber(host, interface, address, gateway=None):
+    """As a new DHCP lease does: the old address goes, with its routes, and another comes."""
+    host.run("ip", "address", "flush", "dev", interface)
+    host.run("ip", "address", "add", f"{address}/24", "dev", interface)
+    if gateway:
+        host.run("ip", "route", "add", "default", "via", gateway)
+
+
 @dataclass(frozen=True)
 class Network:
     inside: Host  # the office, on the interface "lan"

@@ -3,6 +3,7 @@
 # ruff: noqa: N802 (PJSIP names the callbacks)
 
 import contextlib
+import errno
 from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
 
@@ -26,6 +27,7 @@ from appliance.telephony.process.resolver import Resolver
 from appliance.telephony.process.standing import LONGEST_RETRY_S, UNANSWERED_S, Standing
 from appliance.telephony.process.stun import PublicAddress
 from appliance.telephony.process.swig import callback
+from appliance.telephony.process.whereabouts import Place, Whereabouts
 from appliance.telephony.protocol import Event, Network, Trunk
 from appliance.telephony.uris import transfer_target
 
@@ -62,7 +64,10 @@ class Account(pj.Account):  # type: ignore[misc]
         self._seen_as: Target | None = None  # the box, from where the server stands
         self._has_moved = False
         self._lost: Target | None = None  # the peer of a connection that dropped
-        self.reconnections = 0  # to the same server, counted once it has answered
+        self._whereabouts = Whereabouts(listener.host, public)
+        self._known_at: tuple[Target | None, Target | None, str] | None = None  # by which server, and how
+        self._was_cut_off = False  # by a change of the box's own address
+        self.moves = 0  # to another address or connection, each counted once the trunk has answered
         self._fresh_starts = 0
         self._leaving = False
         self._unregistering = False
@@ -74,6 +79,11 @@ class Account(pj.Account):  # type: ignore[misc]
     @property
     def registered(self) -> bool:
         return self.trunk.register and self._standing.is_good
+
+    @property
+    def media_address(self) -> str:
+        """Where the trunk is told to send sound. Empty until it has first been asked."""
+        return self._applied[1].media if self._applied else ""
 
     @property
     def networks(self) -> set[IPv4Network]:
@@ -96,6 +106,8 @@ class Account(pj.Account):  # type: ignore[misc]
 
     def tick(self, now: float) -> None:
         standing = self._standing
+        if self.target and not self._leaving and (change := self._whereabouts.change(self.target, now)):
+            self._start_afresh(*change)
         if standing.asked_at is not None:
             if now - standing.asked_at > UNANSWERED_S:
                 self._unanswered(now - standing.asked_at)
@@ -106,12 +118,17 @@ class Account(pj.Account):  # type: ignore[misc]
         elif self._has_moved:  # not in the callback, under which PJSIP is still using the registration
             self._has_moved = False
             with contextlib.suppress(pj.Error, OSError):  # the next request meets the same, and reports it
+                contact = self._config.sipConfig.contactForced
                 self._apply_addresses()
+                self._note_whether_moved()
+                if self.trunk.register and contact != self._config.sipConfig.contactForced:
+                    standing.hurry()  # PJSIP has forgotten the registration, and so could not end it
         elif now >= standing.due_at:
             if target := self.servers.current:
                 if target != self.target:
                     self.target, self._seen_as = target, None
                     self._fresh_starts += 1
+                    self._whereabouts.change(target, now)
                 self._ask(now)
             elif self.servers.lookup_failed:
                 standing.report(False, troubles.unresolved(self.servers.hop))
@@ -146,8 +163,24 @@ class Account(pj.Account):  # type: ignore[misc]
                 request = pj.SendRequestParam()
                 request.method, request.txOption.targetUri = "OPTIONS", registrar_of(self.trunk)
                 self.sendRequest(request)
-        except (pj.Error, OSError) as error:
-            self._unreachable(error.strerror if isinstance(error, OSError) else error.reason)
+        except pj.Error as error:
+            self._unreachable(error.reason)
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL:
+                self._standing.failed(troubles.no_such_address(self.listener.host), UNANSWERED_S)
+            else:
+                self._unreachable(error.strerror)
+
+    def _start_afresh(self, was: Place, now: Place) -> None:
+        """No answer can come to the old address, and what failed from there may work from here."""
+        self._standing.start_afresh()
+        self._fresh_starts += self.trunk.register
+        self._was_cut_off |= was.local != now.local
+        if now.local and was.local != now.local:
+            self._public.ask_again()
+            self._seen_as = None
+            if self._connection:
+                self._connection.drop()
 
     def _route(self, server: str) -> str:
         """Every request goes by way of the trunk. A changed route makes PJSIP drop a REGISTER in progress."""
@@ -203,11 +236,20 @@ class Account(pj.Account):  # type: ignore[misc]
 
     def _succeeded(self, detail: str, response: str, refresh_s: float) -> None:
         if (seen := sip_text.seen_from_outside(Wire.parse(response))) and seen != self._seen_as:
+            if self._seen_as:
+                self._public.ask_again()
             self._seen_as, self._has_moved = seen, True
-        self.reconnections += self._lost == self.target
-        self._lost = None
+        else:
+            self._note_whether_moved()
         self.servers.worked()
         self._standing.succeeded(detail, refresh_s)
+
+    def _note_whether_moved(self) -> None:
+        """A server that has been given up still has its calls, but would not answer news of them."""
+        was, self._known_at = self._known_at, (self.target, self._seen_as, self.media_address)
+        is_elsewhere = was is not None and was[0] == self.target and was != self._known_at
+        self.moves += is_elsewhere or self._was_cut_off or self._lost == self.target
+        self._lost, self._was_cut_off = None, False
 
     def _unanswered(self, waited_s: float) -> None:
         detail = troubles.unreachable(self.servers.hop, "no answer")

@@ -10,7 +10,6 @@ from appliance.telephony.process.listeners import Listener
 from appliance.telephony.trunk import Network, Trunk
 from appliance.telephony.uris import address_of
 
-ANY_ADDRESS = "0.0.0.0"
 SESSION_S = 1800
 KEEP_ALIVE_S = 15  # routers forget a silent UDP flow after 30 s
 
@@ -79,7 +78,7 @@ def own_addresses(
     trunk: Trunk, listener: Listener, server: Target, public: str, seen_as: Target | None
 ) -> OwnAddresses:
     """The owner's public address counts first, then how the server sees the box, then the route to it."""
-    local = own_address_towards(server) if listener.host == ANY_ADDRESS else listener.host
+    local = own_address_towards(server, listener.host)
     named = "" if server.is_nearby else public
     seen = seen_as if seen_as and not named else Target(named or local, 0)
     is_udp = trunk.transport == "udp"
@@ -87,11 +86,11 @@ def own_addresses(
     def contact(address: str, port: int) -> str:
         return address_of(trunk.username, f"{address}:{port}{transport_of(trunk)};line={line_of(trunk)}")
 
-    if not trunk.register:
-        return OwnAddresses(contact(seen.address, (is_udp and seen.port) or listener.port), 0, seen.address)
-    if is_udp:
-        return OwnAddresses(contact(named or local, listener.port), 0 if named else 1, seen.address)
-    return OwnAddresses("", 2, seen.address)  # calls come down the connection, whatever its port
+    if trunk.register and not is_udp:
+        return OwnAddresses("", 2, seen.address)  # calls come down the connection, whatever its port
+    # PJSIP rewrites the Contact that it registers, but a re-INVITE gets this one as it stands.
+    ours = contact(seen.address, (is_udp and seen.port) or listener.port)
+    return OwnAddresses(ours, int(trunk.register and not named), seen.address)
 
 
 def registrar_of(trunk: Trunk) -> str:

@@ -139,8 +139,9 @@ def is_address(host: str) -> bool:
     return True
 
 
-def own_address_towards(target: Target) -> str:
+def own_address_towards(target: Target, bound_to: str) -> str:
     """Asks the routing table. Nothing is sent."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind((bound_to, 0))
         probe.connect(target)
         return str(probe.getsockname()[0])

@@ -116,8 +116,10 @@ class Call(TrunkCall):
             self._end_transfer(Outcome(False, "the call was hung up"))
             self.hangup(options(pj.PJSIP_SC_TEMPORARILY_UNAVAILABLE if self._owes_answer else 0))
         elif self._is_confirmed and self._hang_up_at == math.inf:
-            self.follow_trunk()
+            self.follow_trunk(now)
             self._media.tick(now)
+            if self._media.has_just_fallen_silent(now):  # the router may have a new public address
+                self._account.register()
             if self._referral:
                 self._media.expect_packets(now)  # a trunk may send none while it rings someone else
                 self._referral.tick(now)

@@ -18,6 +18,11 @@ _FIRST_SYSTEM_STATUS = 120_000  # PJ_ERRNO_START_SYS, to which PJSIP adds errno
 _TLS_1_2_AND_1_3 = 1 << 4 | 1 << 5  # pj_ssl_sock_proto
 _DEBIAN_AUTHORITIES = "/etc/ssl/certs/ca-certificates.crt"
 
+# A copy of a SockOpt points into the original, which must therefore last.
+_BIND_AHEAD = pj.SockOpt(socket.IPPROTO_IP, socket.IP_FREEBIND, 1)
+# In 7 s, not two minutes. PJSIP queues behind a connection being made, even from an address that has gone.
+_GIVE_UP_CONNECTING = pj.SockOpt(socket.IPPROTO_TCP, socket.TCP_SYNCNT, 2)
+
 
 class Listener(NamedTuple):
     id: int
@@ -59,6 +64,11 @@ class Listeners:
         host, network = self._settings.host, self._settings.network
         config = pj.TransportConfig()
         config.boundAddress, config.port, is_public = host, self._settings.port, True
+        sockets = (config.tlsConfig if transport == "tls" else config).sockOptParams.sockOpts
+        if self._settings.awaits_address:
+            sockets.append(_BIND_AHEAD)
+        if transport != "udp":
+            sockets.append(_GIVE_UP_CONNECTING)
         if transport == "tls":
             is_public = bool(network.cert_file) and not any(each.transport == "tls" for each in self)
             config.port = network.tls_port if is_public else 0

@@ -12,6 +12,8 @@ from appliance.telephony.process.swig import destroy
 # packet shows that it is open, but one that suppresses silence may send none.
 FIRST_PACKET_WAIT_S = 0.5
 
+SUSPECT_SILENCE_S = 2
+SUSPECT_EVERY_S = 15  # a far end that suppresses silence must not have its trunk asked at every pause
 LONGEST_HOLD_S = 1800  # a holder owes us no packets, but may vanish like anyone else
 
 
@@ -25,6 +27,7 @@ class Media:
         self._packets = 0
         self._last_packet_at = math.inf
         self._next_count_at = 0.0
+        self._next_suspicion_at = 0.0
 
     def expect_packets(self, now: float) -> None:
         self._last_packet_at = now
@@ -51,6 +54,12 @@ class Media:
                 self._packets, self._last_packet_at = packets, now
         if not self._audio.connected and (self._packets or now - self._last_packet_at > FIRST_PACKET_WAIT_S):
             self._audio.connect()
+
+    def has_just_fallen_silent(self, now: float) -> bool:
+        is_silent = self._stream is not None and now - self._last_packet_at > SUSPECT_SILENCE_S
+        if is_news := is_silent and now >= self._next_suspicion_at:
+            self._next_suspicion_at = now + SUSPECT_EVERY_S
+        return is_news
 
     def has_died(self, now: float) -> bool:
         return now - self._last_packet_at > (LONGEST_HOLD_S if self._stream is None else self._timeout_s)

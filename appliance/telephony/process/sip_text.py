@@ -56,6 +56,11 @@ def trimmed(sdp: str) -> str:
     return re.sub(r"(?m)^(b=|a=ssrc:|a=rtcp:).*\n", "", sdp)
 
 
+def with_address(sdp: str, address: str) -> str:
+    """Our own SDP, in which PJSIP would go on naming the address that the box had when the call began."""
+    return re.sub(r"(?m)^c=IN IP4 [0-9.]+", f"c=IN IP4 {address}", sdp) if address else sdp
+
+
 def with_codecs(sdp: str, codecs: Sequence[Codec]) -> str:
     """Our own SDP, with only these codecs, in this order, and whatever else it had, such as keys."""
     wanted, known = [_PAYLOAD_TYPES[codec] for codec in codecs], _PAYLOAD_TYPES.values()

@@ -35,6 +35,11 @@ class Standing:
         self._hurried_at = max(time.monotonic(), self._hurried_at + FIRST_RETRY_S)
         self.due_at = min(self.due_at, self._hurried_at)
 
+    def start_afresh(self) -> None:
+        """Gives up the answer that is owed, and the pauses that failures have earned."""
+        self.asked_at, self._retry_s, self.patience_s = None, FIRST_RETRY_S, UNANSWERED_S
+        self.hurry()
+
     def succeeded(self, detail: str, refresh_s: float) -> None:
         self.asked_at, self.due_at = None, time.monotonic() + refresh_s
         self._retry_s, self.patience_s = FIRST_RETRY_S, UNANSWERED_S

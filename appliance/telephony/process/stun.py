@@ -21,13 +21,18 @@ class PublicAddress:
 
     def __init__(self, fixed: str, stun_server: str) -> None:
         self.address = fixed
+        self._is_in_doubt = threading.Event()
         if stun_server:
             host, _, port = stun_server.partition(":")
             server = host, int(port or DEFAULT_PORT)
             threading.Thread(target=self._ask_forever, args=[server], name="stun", daemon=True).start()
 
+    def ask_again(self) -> None:
+        self._is_in_doubt.set()
+
     def _ask_forever(self, server: tuple[str, int]) -> None:
         while True:
+            self._is_in_doubt.clear()
             found, transaction = None, secrets.token_bytes(12)
             with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as sock:
                 sock.settimeout(RETRY_S)
@@ -35,7 +40,9 @@ class PublicAddress:
                 sock.send(_BINDING_REQUEST + bytes(2) + _COOKIE + transaction)
                 found = mapped_address(sock.recv(1500), transaction)
             self.address = found or self.address
-            time.sleep(ASK_EVERY_S if found else RETRY_S)
+            time.sleep(RETRY_S)
+            if found:
+                self._is_in_doubt.wait(ASK_EVERY_S - RETRY_S)
 
 
 def mapped_address(response: bytes, transaction: bytes) -> str | None:

@@ -19,6 +19,10 @@ def unresolved(hop: Hop) -> str:
     return f"the name {hop.host} cannot be resolved; check its spelling, and the box's network and DNS"
 
 
+def no_such_address(host: str) -> str:
+    return f"the box does not have the address {host} yet; check its network, or change sip.listen"
+
+
 def unreachable(hop: Hop, cause: str) -> str:
     cause = printable(cause).partition(" (")[0]  # PJSIP adds the constant's name
     return (

@@ -2,7 +2,6 @@
 
 # ruff: noqa: N802 (PJSIP names the callbacks)
 
-import contextlib
 import socket
 from ipaddress import IPv4Network
 
@@ -15,6 +14,8 @@ from appliance.telephony.process.options import options
 from appliance.telephony.process.socket_filter import admit_only, discard_queued, sockets_on
 from appliance.telephony.process.swig import callback
 
+RETRY_S = 1
+
 
 class TrunkCall(pj.Call):  # type: ignore[misc]
     """PJSIP sends its RTP to wherever RTP comes from. That gets through NAT, but would let a stranger take
@@ -26,20 +27,23 @@ class TrunkCall(pj.Call):  # type: ignore[misc]
         self.__account = account
         self.__ports: list[int] = []
         self.__peers: list[str] = []
-        self.__reconnections = account.reconnections
+        self.__moves = account.moves
+        self.__next_try_at = 0.0
 
-    def follow_trunk(self) -> None:
-        """Once a connection is made again, the far end needs a re-INVITE to learn where to send its BYE."""
-        if self.__reconnections != self.__account.reconnections:
-            self.__reconnections = self.__account.reconnections
+    def follow_trunk(self, now: float) -> None:
+        """Once the box has moved, a re-INVITE tells the far end where to send its sound and its BYE."""
+        if self.__moves != self.__account.moves and now >= self.__next_try_at:
             refresh = options()
             refresh.opt.flag = pj.PJSUA_CALL_UPDATE_CONTACT | pj.PJSUA_CALL_UPDATE_VIA
-            with contextlib.suppress(pj.Error):  # another is under way, and the sound does not depend on it
+            try:
                 self.reinvite(refresh)
+                self.__moves = self.__account.moves
+            except pj.Error:  # another is under way
+                self.__next_try_at = now + RETRY_S
 
     @callback
     def onCallSdpCreated(self, created: pj.OnCallSdpCreatedParam) -> None:
-        ours = created.sdp.wholeSdp
+        ours = sip_text.with_address(created.sdp.wholeSdp, self.__account.media_address)
         created.sdp.wholeSdp = sip_text.with_codecs(sip_text.trimmed(ours), self.__account.trunk.codecs)
         ports = [port + rtcp for port in sip_text.audio_ports(ours) for rtcp in (0, 1)]
         if ports != self.__ports:
