@@ -46,8 +46,8 @@ def _doubt(now: datetime, last: datetime | None, data: Path) -> str | None:
         return f"The clock says {now:%Y-%m-%d}, which cannot be right. {remedy}"
     if last and not last - LONGEST_STEP_BACK <= now <= last + LONGEST_STOP:
         return (
-            f"The clock says {now:%Y-%m-%d %H:%M} UTC, but it was {last:%Y-%m-%d %H:%M} not long ago. {remedy}"
-            f" If the clock is right, delete {data / FILE_NAME}."
+            f"The clock says {now:%Y-%m-%d %H:%M} UTC, but it was {last:%Y-%m-%d %H:%M} not long ago."
+            f" {remedy} If the clock is right, delete {data / FILE_NAME}."
         )
     if _has_lost_power():
         return f"The clock stood still while the power was off, and has not been set since. {remedy}"

@@ -5,13 +5,12 @@ import contextlib
 import re
 import socket
 import ssl
-from datetime import UTC, datetime
 from pathlib import Path
 
 from appliance.admin.serving import addresses, certificates, mdns
 from appliance.config.admin import LABEL, Admin
 from appliance.config.certificates import server_context
-from appliance.store import access, database
+from appliance.store import access, clock, database
 from appliance.store.private_files import write_private
 
 LOOK_EVERY_S = 3
@@ -66,7 +65,7 @@ class Presence:
         """The owner's is read again when it changes, as it does whenever it is renewed."""
         try:
             files = [file for file in (self._admin.certificate, self._admin.key) if file] or [
-                certificates.keep_current(self._data, self._hosts(), datetime.now(UTC))
+                certificates.keep_current(self._data, self._hosts(), clock.read(self._data).now)
             ]
             if (contents := [file.read_bytes() for file in files]) != self._loaded:
                 self.tls, self._loaded = server_context(*files), contents
