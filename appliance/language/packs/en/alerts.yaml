@@ -17,6 +17,10 @@ kinds:
     trouble: The office's files have a mistake
     mended: The office's files are in use again
     remedy: Callers get the last good version meanwhile. Put the mistake right, on the web page or in the file.
+  clock:
+    trouble: The box's clock is wrong
+    mended: The box's clock is right again
+    remedy: Callers are offered a message in place of a booking meanwhile, and are never told that the office is closed.
   disk:
     trouble: The disk is filling up, or cannot be written to
     mended: The disk has room, and can be written to
