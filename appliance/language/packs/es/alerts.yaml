@@ -17,6 +17,10 @@ kinds:
     trouble: Los archivos de la oficina tienen un error
     mended: Los archivos de la oficina vuelven a estar en uso
     remedy: Mientras tanto se usa la última versión correcta. Corrija el error en la página web o en el archivo.
+  clock:
+    trouble: El reloj del equipo está mal
+    mended: El reloj del equipo vuelve a estar bien
+    remedy: Mientras tanto se ofrece dejar un mensaje en lugar de una cita, y nunca se dice que la oficina está cerrada.
   disk:
     trouble: El disco se está llenando o no admite escritura
     mended: El disco tiene espacio y admite escritura
