@@ -99,7 +99,7 @@ class Watch:
         # Not from the instant that the lines open, when no trunk has had the time to answer.
         is_open, self._was_open = self._was_open, self._lines.are_open.is_set()
         if not is_open or self._reception.is_draining:
-            return self._storage, unseen | {"trunk", "engine", "calls", "office"}
+            return self._storage, unseen | {"trunk", "engine", "calls", "office", "clock"}
         cause, status = await hindrance(self._reception, self._lines), self._status
         trunks = [
             Reading("trunk", trunk["name"], None if trunk["registered"] else trunk["detail"])
