@@ -108,6 +108,7 @@ class Watch:
         unseen |= {each.key for each in trunks if not status["ready"] or each.fault == WAITS_FOR_CALLS}
         unseen |= {"calls"} if _is_deaf(status) else set()  # The engines' alerts say so.
         whole = [Reading("calls", "", cause), Reading("office", "", self._scrubbed(status["fault"]))]
+        whole.append(Reading("clock", "", status["clock"]))
         return [*self._storage, *trunks, *_engines(status), *whole], unseen
 
     def _scrubbed(self, fault: str | None) -> str | None:
