@@ -115,7 +115,8 @@ def test_a_callers_text_stays_text(data, start):
             if kind == "caldav":
                 [event] = servers[kind].events()
                 assert isinstance(event, icalendar.Event) and not event.subcomponents
-                assert set(event) == {"UID", "DTSTAMP", "DTSTART", "DTEND", "SUMMARY", "DESCRIPTION"}
+                marks = {f"X-DESKBELL-{name}" for name in ("UID", "CODE", "CALENDAR", "STAFF")}
+                assert set(event) - marks == {"UID", "DTSTAMP", "DTSTART", "DTEND", "SUMMARY", "DESCRIPTION"}
                 assert (event["summary"], event["description"]) == (f"{name} · {kind}", notes)
                 servers[kind].delete()
             elif kind == "google":

@@ -69,8 +69,12 @@ class Timetable:
         """The part of the window in which a booking may start. It may be empty."""
         reopens = int(self.agent.notice.until.timestamp()) if self.agent.notice else 0
         earliest = max(self.now + int(self.rules.notice.total_seconds()), reopens)
+        return max(window[0], earliest), min(window[1], self.horizon)
+
+    @property
+    def horizon(self) -> int:
         last_day = datetime.fromtimestamp(self.now, self.zone).date() + self.rules.horizon
-        return max(window[0], earliest), min(window[1], whole_days(last_day, last_day, self.zone)[1])
+        return whole_days(last_day, last_day, self.zone)[1]
 
     def around(self, window: Period, length: int) -> Period:
         """Where to look for what could be in the way of a booking that starts in the window."""

@@ -79,6 +79,8 @@ class _Booking(msgspec.Struct, rename="camel"):
 
 
 class CalComSource(Source):
+    refuses_overlaps = True
+
     def __init__(self, settings: CalCom) -> None:
         self._settings = settings
         self._web = Web(SERVICE)

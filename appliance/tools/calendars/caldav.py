@@ -26,6 +26,8 @@ _QUERY = (
 
 
 class CalDavSource(Source):
+    tells_particulars = True
+
     def __init__(self, settings: CalDav) -> None:
         self._settings = settings
         password = settings.password.get_secret_value()

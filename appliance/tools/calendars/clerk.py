@@ -3,9 +3,15 @@
 A time is first held in the ledger, in the transaction that finds it free, so two callers never get one
 slot. Only then is the source written to, under a uid that follows from the request's key, so that a
 request which is repeated finds its own event.
+
+Another box has another ledger, so the source is read again after the write. Of two that wrote at once, at
+least the later finds the other's event, and withdraws its own.
 """
 
+import asyncio
+import contextlib
 import hashlib
+import random
 import sqlite3
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -20,6 +26,13 @@ from appliance.tools.calendars.mirror import Mirror
 from appliance.tools.calendars.request import Request
 from appliance.tools.calendars.source import UnsureError, View
 from appliance.tools.errors import SlotTakenError, StepError
+
+TRIES_IN_A_RACE = 4  # Both rivals may withdraw, and the time is then free again.
+LONGEST_PAUSE_S = 0.5
+
+
+class _LostRaceError(SlotTakenError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -90,12 +103,20 @@ class Clerk:
             raise StepError("the booking is being changed by another request", may_pass=True)
 
     async def _place(self, old: Entry | None) -> Entry:
+        for _ in range(TRIES_IN_A_RACE - 1):
+            with contextlib.suppress(_LostRaceError):
+                return await self._try_to_place(old)
+            await asyncio.sleep(random.uniform(0, LONGEST_PAUSE_S))
+            old = old and await self._booking()
+        return await self._try_to_place(old)
+
+    async def _try_to_place(self, old: Entry | None) -> Entry:
         start = self.request.start(self.diary.timetable.zone)
         wish = self.diary.wish((start, start + 1), self.request.service, self.request.staff, old)
         views = await self.diary.views(wish)
         entry = await self.diary.store.transact(lambda db: self._hold(db, wish, views))
         if entry.state == "pending" and (mirror := self.diary.mirror_of(entry)):
-            entry = await self._write(mirror, entry, old)
+            entry = await self._write(mirror, entry, wish)
         await self._tidy(entry)
         return entry
 
@@ -167,10 +188,11 @@ class Clerk:
             updated=self._now,
         )
 
-    async def _write(self, mirror: Mirror, entry: Entry, old: Entry | None) -> Entry:
+    async def _write(self, mirror: Mirror, entry: Entry, wish: Wish) -> Entry:
         source, transact = mirror.source, self.diary.store.transact
+        old = wish.moving if wish.moving and wish.moving.source == entry.source else None
         try:
-            if old and old.source == entry.source:
+            if old:
                 event = await _twice_if_unsure(lambda: source.move(old, entry, mirror.zone))
             else:
                 event = await _twice_if_unsure(lambda: source.create(entry, mirror.zone))
@@ -179,9 +201,33 @@ class Clerk:
         except StepError:
             await transact(lambda db: bookings.amend(db, entry, state="failed"))
             raise
+        if await self._has_a_rival(mirror, entry, wish):
+            written = replace(entry, ref=event.ref)
+            await _twice_if_unsure(
+                lambda: source.move(written, old, mirror.zone) if old else source.remove(written, mirror.zone)
+            )
+            await transact(lambda db: self._withdraw(db, entry, wish.moving))
+            raise _LostRaceError("that time has just been taken")
         return await transact(
             lambda db: bookings.confirm(db, self.key, ref=event.ref, start=event.start, end=event.end)
         )
+
+    async def _has_a_rival(self, mirror: Mirror, entry: Entry, wish: Wish) -> bool:
+        if mirror.source.refuses_overlaps:
+            return False
+        try:
+            events = await mirror.strangers(self.diary.timetable.around(wish.window, wish.length))
+        except StepError:
+            return False  # The booking stands, and the time was free a moment ago.
+        wish, views = replace(wish, staff=[entry.staff]), {mirror.identity: View(events)}
+        return not await self.diary.store.transact(lambda db: self.diary.free(db, wish, views, entry))
+
+    @staticmethod
+    def _withdraw(db: sqlite3.Connection, entry: Entry, old: Entry | None) -> None:
+        """Not by `amend`: another call may have seen the event meanwhile, and taken it as booked."""
+        bookings.put(db, replace(entry, state="failed"))
+        if old:
+            bookings.put(db, old)
 
     async def _tidy(self, entry: Entry | None) -> None:
         """After a move to another source, takes the booking out of the one that it has left."""

@@ -93,6 +93,9 @@ class Diary:
             for entry in await self.store.transact(read):
                 if entry.state == state and (mirror := self.mirror_of(entry)):
                     await mirror.refresh(entry)
+        if not await self.store.transact(read):
+            sharing = [mirror for mirror in self._mirrors_of(self.mirrors) if mirror.source.tells_particulars]
+            await _all(mirror.adopt((now, self.timetable.horizon), code) for mirror in sharing)
         entries = await self.store.transact(read)
         return next((entry for entry in entries if entry.state == "booked" and entry.start >= now), None)
 
@@ -100,7 +103,7 @@ class Diary:
         since, until = max(window[0], self.timetable.now), window[1]
         if since >= until:
             return []
-        await _all(mirror.sync((since, until)) for mirror in self._mirrors_of(self.mirrors))
+        await _all(mirror.adopt((since, until)) for mirror in self._mirrors_of(self.mirrors))
         entries = await self.store.transact(lambda db: bookings.booked(db, self.name, since, until))
         return [entry for entry in entries if entry.start >= since]
 

@@ -1,8 +1,10 @@
 """Events to and from iCalendar (RFC 5545)."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from urllib.parse import quote, unquote
 from zoneinfo import ZoneInfo
 
 import icalendar
@@ -10,8 +12,11 @@ import recurring_ical_events
 
 from appliance.store.bookings import Entry
 from appliance.tools.calendars.availability import Period
-from appliance.tools.calendars.source import Event, details, seconds, title
+from appliance.tools.calendars.source import TITLE_JOINT, Event, Particulars, details, seconds, title
 from appliance.tools.errors import StepError
+
+# For other boxes. Who booked is read from the title and the notes, so that staff can see and delete it.
+_MARKED = ("uid", "code", "calendar", "service", "staff")
 
 
 def written(entry: Entry) -> bytes:
@@ -78,7 +83,22 @@ def _event(event: icalendar.Event, ref: str, zone: ZoneInfo) -> Event | None:
         return None
     start, end = seconds(event.start, zone), seconds(event.end, zone)
     busy = end > start and str(event.get("transp", "")).upper() != "TRANSPARENT"
-    return Event(str(event.get("uid", "")), ref, start, end, busy, not isinstance(event.start, datetime))
+    all_day = not isinstance(event.start, datetime)
+    return Event(str(event.get("uid", "")), ref, start, end, busy, all_day, _particulars(event))
+
+
+def _particulars(event: icalendar.Event) -> Particulars | None:
+    uid, code, calendar, service, staff = (
+        unquote(str(event.get(f"x-deskbell-{name}", ""))) for name in _MARKED
+    )
+    if not (uid == event.get("uid") and code and calendar):  # A copy keeps the marks, but has its own uid.
+        return None
+    notes = str(event.get("description", "")).split("\n")
+    phone, email = (
+        next((line for line in notes if re.fullmatch(shape, line)), None) for shape in (r"\+?\d+", r"\S+@\S+")
+    )
+    name = str(event.get("summary", "")).partition(TITLE_JOINT)[0]
+    return Particulars(code, calendar, service or None, staff or None, name, phone, email)
 
 
 def _place(event: icalendar.Event, entry: Entry, *, retitle: bool) -> None:
@@ -87,5 +107,10 @@ def _place(event: icalendar.Event, entry: Entry, *, retitle: bool) -> None:
         event.pop(name, None)
     for name, moment in moments.items():
         event.add(name, datetime.fromtimestamp(moment, UTC))
+    for name in _MARKED:
+        event.pop(f"x-deskbell-{name}", None)
+        if value := getattr(entry, name):
+            # Servers differ over commas and backslashes in a property that they do not know.
+            event.add(f"x-deskbell-{name}", quote(value))
     if retitle:
         event["summary"] = icalendar.vText(title(entry))

@@ -10,12 +10,27 @@ from appliance.store.bookings import Entry
 from appliance.tools.calendars.availability import Period
 from appliance.tools.errors import StepError
 
+TITLE_JOINT = " \N{MIDDLE DOT} "
+
 
 class UnsureError(StepError):
     """The request went out and no clear answer came, so the service may have carried it out."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause, may_pass=True)
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """What an event says of itself, if a box made it."""
+
+    code: str
+    calendar: str
+    service: str | None
+    staff: str | None
+    name: str
+    phone: str | None
+    email: str | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,7 @@ class Event:
     end: int
     busy: bool = True
     all_day: bool = False
+    particulars: Particulars | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,9 @@ class View:
 
 class Source(ABC):
     """`zone` is that of the calendar, for events that have none. A write that is repeated changes nothing."""
+
+    refuses_overlaps = False
+    tells_particulars = False
 
     @abstractmethod
     async def events(self, window: Period, zone: ZoneInfo) -> list[Event]:
@@ -82,7 +101,7 @@ def seconds(moment: date, zone: ZoneInfo) -> int:
 
 def title(entry: Entry) -> str:
     """For staff. It has no words of its own, so that it suits any language."""
-    return " \N{MIDDLE DOT} ".join(filter(None, (entry.name, entry.service, entry.staff)))
+    return TITLE_JOINT.join(filter(None, (entry.name, entry.service, entry.staff)))
 
 
 def details(entry: Entry) -> str:
