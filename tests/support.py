@@ -1,5 +1,6 @@
 """What tests in several folders share."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -7,6 +8,13 @@ from pathlib import Path
 
 GARAGE = Path(__file__).parent / "offices" / "garage"
 DESKBELL = Path(sys.executable).with_name("deskbell")
+
+
+async def until(holds, seconds=60):
+    async with asyncio.timeout(seconds):
+        while not (found := holds()):
+            await asyncio.sleep(0.05)
+    return found
 
 
 def deskbell(*args, stdin="", **options):

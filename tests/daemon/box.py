@@ -52,7 +52,9 @@ class Box:
         return call
 
     async def caller(self, number):
-        call = await self.ring(number)
+        return self.following(await self.ring(number), number)
+
+    def following(self, call, number):
         record = next(r for r in newest_first(self.data) if r["from"].endswith(number) and not r["outcome"])
         return Caller(call, self.data, record["id"])
 

@@ -16,6 +16,7 @@ class Dialog:
         self.theirs = theirs
         self.contact = "<sip:trunk@{}:{}>".format(*sip.address)
         self._target = target
+        self._route: Headers = {}
         self._sequence = itertools.count(1)
 
     @classmethod
@@ -36,6 +37,8 @@ class Dialog:
         via = invite.headers["Via"]  # The ACK of a refusal belongs to the INVITE's transaction.
         if response.status == 200:
             via, self._target = self.sip.new_via(), response.uri("Contact")
+            if proxy := response.headers.get("Record-Route"):
+                self._route = {"Route": proxy}
         headers = self._headers(via, invite.headers["CSeq"].replace("INVITE", "ACK"))
         self.sip.send(SipMessage(f"ACK {self._target} SIP/2.0", headers), self.box)
 
@@ -48,4 +51,5 @@ class Dialog:
             "CSeq": sequence,
             "Contact": self.contact,
             "Max-Forwards": "70",
+            **self._route,
         }

@@ -33,8 +33,11 @@ class SipMessage:
     def parse(cls, datagram: bytes) -> Self:
         head, _, body = datagram.decode(errors="replace").partition("\r\n\r\n")
         first_line, *lines = head.split("\r\n")
-        fields = (line.partition(":") for line in lines)
-        return cls(first_line, {name: value.strip() for name, _, value in fields}, body)
+        fields = [line.partition(":")[::2] for line in lines]
+        headers = {name: value.strip() for name, value in fields}
+        if vias := [value.strip() for name, value in fields if name == "Via"]:  # A proxy adds its own.
+            headers["Via"] = ", ".join(vias)
+        return cls(first_line, headers, body)
 
     def __bytes__(self) -> bytes:
         body = self.body.encode()
