@@ -20,6 +20,11 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter  # noqa: E402
 SEQUENCES = 32
 LONGEST_STEP = {"cpu": 64, "cuda": 256}  # In tokens of a prompt.
 
+# At 16 bits SmolLM2's cache is larger than its weights. Only heads of a multiple of 32 can have 8 bits.
+_CACHE_TYPES = {
+    "cpu": (llama_cpp.GGML_TYPE_Q8_0, llama_cpp.GGML_TYPE_F16),
+    "cuda": (llama_cpp.GGML_TYPE_F16,),
+}
 _SPECIAL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 
