@@ -71,8 +71,12 @@ class Llama:
         settings.n_threads = settings.n_threads_batch = threads
         settings.n_seq_max = SEQUENCES
         settings.kv_unified = True  # One pool, in which sequences share the tokens that they start with.
-        self._context = llama_cpp.llama_init_from_model(model, settings)
-        if not self._context:
+        for cache_type in _CACHE_TYPES[self.device]:
+            settings.type_k = settings.type_v = cache_type
+            self._context = llama_cpp.llama_init_from_model(model, settings)
+            if self._context:
+                break
+        else:
             raise ValueError("its cache does not fit in memory")
         self._memory = llama_cpp.llama_get_memory(self._context)
         self._batch = llama_cpp.llama_batch_init(largest_batch, 0, 1)
