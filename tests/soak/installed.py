@@ -5,6 +5,7 @@ The owner has a clone, a Python and a cache in a home that nobody else can enter
 
 import argparse
 import asyncio
+import inspect
 import json
 import re
 import shutil
@@ -16,13 +17,18 @@ import time
 import traceback
 from pathlib import Path
 
+import dns.message
+import dns.query
+import httpx2
+
 from appliance import paths
 from appliance.telephony.loopback import LoopbackTrunk
-from tests.rigs.namespaces import namespace
+from tests.rigs.namespaces import cable, namespace
 from tests.soak.container import booted, make_root
 
 PASSWORD = "a-secret-password"
 HOME = "/home/owner"
+BOX, NEIGHBOUR = "192.168.77.2", "192.168.77.3"
 PATIENCE_S = 300
 
 SETTINGS = """\
@@ -35,6 +41,16 @@ sip:
   trunks:
     main: {server: "SERVER", username: box, password: "{{secrets.trunk_password}}"}
 """
+HOOK = """\
+timeouts: {inactivity: 600}  # the caller waits in silence while an upgrade is made ready
+hooks: {on_call_end: note_it}
+tools:
+  note_it: {description: Note the call., steps: [run: note.sh]}
+"""
+# It fails, so that the outbox has something to say about the call.
+NOTE_SH = (
+    "#!/bin/sh\ncat > $(mktemp) && ! ls /home && ! touch /opt/x && touch /var/lib/deskbell/noted\nexit 1"
+)
 # What scripts/run would make with a network, from this machine's packages.
 MAKE_VENV = f"""
     ~/python/bin/python3 -m venv --without-pip clone/.venv
@@ -46,11 +62,9 @@ MAKE_VENV = f"""
 STAMP = "bash -c 'source clone/scripts/environment.sh; fingerprint > $venv/run.stamp'"
 
 
-class Trial:
-    """Each step leaves the box as the next one needs it."""
-
-    def __init__(self, container, trunk):
-        self.container, self.trunk = container, trunk
+class Box:
+    def __init__(self, container, trunk, neighbour):
+        self.container, self.trunk, self.neighbour = container, trunk, neighbour
 
     async def root(self, script):
         return await asyncio.to_thread(self.container.run, script)
@@ -94,33 +108,41 @@ class Trial:
         await command
         assert (await self.records())[0]["outcome"] == "caller_hung_up"
 
+
+class Steps(Box):
+    """In order. Each leaves the box as the next one needs it."""
+
     async def install_takes_over_what_was_run_by_hand(self):
         settings = SETTINGS.replace("SERVER", self.trunk.server)
         await self.owner(f"""{MAKE_VENV} {STAMP}
             clone/scripts/run init office
             echo '{settings}' > office/deskbell.yaml
+            echo '{HOOK}' | sed -i -e '/^tools:/{{r /dev/stdin' -e 'd}}' office/agents/reception.yaml
+            mkdir office/scripts; echo '{NOTE_SH}' > office/scripts/note.sh; chmod +x office/scripts/note.sh
             echo 'trunk_password: {PASSWORD}' > office/secrets.yaml
             clone/scripts/run token --data data 'By hand'""")
         assert "needs root. Run: sudo /" in await self.refused("clone/.venv/bin/deskbell install")
         said = await self.owner("clone/scripts/run install --config office --data data")
-        assert re.search("Open http.* and enter the one-time code", said), said
+        assert re.search("Open https://deskbell.local.* and enter the one-time code", said), said
         assert "Downloading" not in said and "Building" not in said, said
         assert await self.root("grep -rl 'By hand' /var/lib/deskbell")
         assert not await self.root(f"find {HOME}/clone {HOME}/data {HOME}/office ! -user owner")
         assert not await self.root("find /opt/deskbell ! -type l \\( ! -user root -o -perm /022 \\)")
 
-    async def a_call_is_answered_and_has_its_own_log(self):
-        await self.answers()
-        await self.answers()
-        lines = await self.root(f"journalctl -u deskbell -o cat CALL_ID={(await self.records())[1]['id']}")
-        assert lines.count("Call ended") == 1, lines
-
-    async def the_sandbox_leaves_the_page_on_a_low_port(self):
-        health = (
-            "import urllib.request as r; print(r.urlopen('http://127.0.0.1:443/healthz').read().decode())"
-        )
-        assert await self.owner(f'python/bin/python3 -c "{health}"') == "up"
+    async def the_page_is_announced_and_served_on_a_low_port(self):
+        with self.neighbour.entered():
+            query = dns.message.make_query("deskbell.local", "A", flags=0)
+            assert BOX in dns.query.udp(query, "224.0.0.251", timeout=30, port=5353).to_text()
+        assert httpx2.get("http://127.0.0.1:443/healthz", trust_env=False, timeout=30).text == "up"
         assert not await self.root("journalctl -q -u deskbell -p warning")
+
+    async def a_call_runs_its_program_and_has_its_own_log(self):
+        await self.answers()
+        await self.answers()
+        of_the_call = f"journalctl -u deskbell -o cat CALL_ID={(await self.records())[1]['id']}"
+        await self.until("test -f /var/lib/deskbell/noted")
+        await self.until(f"{of_the_call} | grep -q 'Job.*note.sh exited'")
+        assert (await self.root(of_the_call)).count("Call ended") == 1
 
     async def reload_takes_a_good_office_and_refuses_a_bad_one(self):
         before, file = await self.service("MainPID"), "/var/lib/deskbell/office/deskbell.yaml"
@@ -192,6 +214,12 @@ def run(args): database.connect(args.data); exit("A bad release")' > clone/appli
         assert (await self.records())[1:] == before
         await self.answers()
 
+    async def the_language_model_runs_in_the_sandbox(self):
+        await self.root(
+            "sed -i /^engines/d /var/lib/deskbell/office/deskbell.yaml; systemctl restart deskbell"
+        )
+        await self.until("journalctl -u deskbell | grep -q 'instruct runs on'")
+
     async def uninstall_keeps_the_data_until_purged(self):
         await self.owner("sudo deskbell uninstall")
         assert not await self.root("find /opt /usr/local /etc/systemd/system/*.wants -name 'deskbell*'")
@@ -201,16 +229,14 @@ def run(args): database.connect(args.data); exit("A bad release")' > clone/appli
         await self.refused("id deskbell")
         assert await self.root("ls '/mnt/usb 100%'")
 
-    async def no_start_makes_nothing_of_one_box(self):
-        await self.owner("clone/scripts/run install --no-start")
+    async def a_pip_install_with_no_start_makes_nothing_of_one_box(self):
+        await self.owner(f"""python/bin/python3 -m venv --without-pip env
+            echo {HOME}/site > $(echo env/lib/*/site-packages)/soak.pth
+            env/bin/python -m pip install --no-index --no-deps --no-build-isolation --ignore-installed ./clone
+            rm -r clone; sudo env/bin/deskbell install --no-start; rm -r env; sudo deskbell check""")
         await self.root("systemctl is-enabled deskbell.service deskbell-backup.timer")
         assert await self.service("ActiveState") == "inactive"
         assert not await self.root("ls -A /var/lib/deskbell")
-
-
-STEPS = list(vars(Trial).values())
-STEPS = STEPS[STEPS.index(Trial.install_takes_over_what_was_run_by_hand) :]
-STEPS = [step for step in STEPS if callable(step)]
 
 
 def main(argv: list[str]) -> None:
@@ -218,7 +244,13 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--source", type=Path, default=paths.BUNDLED, help="the checkout to install")
     parser.add_argument("--wait", action="store_true", help="after a failure, leave the container running")
     args = parser.parse_args(argv)
-    with tempfile.TemporaryDirectory(prefix="deskbell-installed-") as scratch, namespace() as network:
+    with (
+        tempfile.TemporaryDirectory(prefix="deskbell-installed-") as scratch,
+        namespace() as network,
+        namespace() as neighbour,
+    ):
+        cable("lan", network, BOX, neighbour, NEIGHBOUR)
+        neighbour.run("ip", "route", "add", "default", "dev", "lan")
         make_root(root := Path(scratch, "root"), kept=paths.cache_dir() / "rigs" / "debian")
         _add_the_owner(root, args.source)
         lent = {
@@ -227,7 +259,7 @@ def main(argv: list[str]) -> None:
             paths.cache_dir(): f"{HOME}/.cache/deskbell",
         }
         with booted(root, network, lent) as container, network.entered():
-            if not asyncio.run(_try_all(container)):
+            if not asyncio.run(_try_all(container, neighbour)):
                 print(container.run("journalctl --lines=60"), flush=True)
                 if args.wait:
                     input(f"Enter it with `nsenter --all --target={container.init}`. Enter here ends it.")
@@ -244,12 +276,12 @@ def _add_the_owner(root, source):
     subprocess.run(["chroot", root, "sh", "-ec", script], check=True)
 
 
-async def _try_all(container):
+async def _try_all(container, neighbour):
     async with LoopbackTrunk(PASSWORD) as trunk:
-        for step in STEPS:
+        for step in filter(inspect.iscoroutinefunction, vars(Steps).values()):
             name, began = step.__name__.replace("_", " "), time.monotonic()
             try:
-                await step(Trial(container, trunk))
+                await step(Steps(container, trunk, neighbour))
             except Exception:
                 print(f"FAILED {name}\n{traceback.format_exc()}")
                 return False
