@@ -32,6 +32,7 @@ class Box:
         self.trunk = {"name": "pbx", "registered": True, "detail": "pbx.test is unreachable"}
         self.engine = {"role": "stt", "name": "parakeet", "detail": None}
         self.status = {"ready": True, "fault": None, "trunks": [self.trunk], "engines": [self.engine]}
+        self.status["clock"] = None
         self.are_open.set()
         start_call(data)
 
