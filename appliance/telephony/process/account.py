@@ -86,6 +86,10 @@ class Account(pj.Account):  # type: ignore[misc]
         return self._applied[1].media if self._applied else ""
 
     @property
+    def connection(self) -> Connection | None:
+        return self._connection
+
+    @property
     def networks(self) -> set[IPv4Network]:
         """Who speaks for the trunk. Providers send from other ports than they listen on, so any will do."""
         return self._accepted | set(map(IPv4Network, self.servers.addresses | self._origin.addresses))
