@@ -22,6 +22,7 @@ from appliance.errors import DeskbellError
 from appliance.setup import native, nvidia
 
 LOAD_DEADLINE_S = 300  # A gigabyte from a slow SD card.
+STILL_S = 15  # A load that has made no headway for this long has hung.
 STEP_DEADLINE_S = 5
 FIRST_RETRY_S = 0.5
 LONGEST_RETRY_S = 60
@@ -75,6 +76,17 @@ class _Process:
             self.kill()
             raise EngineDownError(reply.reason)
         return reply
+
+    def loaded(self) -> protocol.Reply:
+        """No call is taken until the first load has ended, so one that hangs must not get the full time."""
+        before = None
+        for _ in range(round(LOAD_DEADLINE_S / STILL_S)):
+            if self._connection.poll(STILL_S):
+                return self.exchange(None, STILL_S)
+            if before == (before := _work_done(self.pid)):
+                break
+        self.kill()
+        raise EngineDownError("its process hung while loading")
 
     def kill(self) -> None:
         self._child.kill()
@@ -190,7 +202,7 @@ class LanguageModel:
                 raise DeskbellError("The language model has been closed.")
             process = self._latest = _Process(self._path, device)
         try:
-            ready = process.exchange(None, LOAD_DEADLINE_S)
+            ready = process.loaded()
         except EngineDownError as error:
             process.wait()
             if self._closed.is_set():  # No fault of the file's.
@@ -223,6 +235,11 @@ class LanguageModel:
                     log.error("%s", error)
             pause_s = min(2 * pause_s, LONGEST_RETRY_S)
         return None
+
+
+def _work_done(pid: int) -> list[str]:
+    """Its page faults and processor time: fields 10 to 15 in proc_pid_stat(5)."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[7:13]
 
 
 def _sendable(request: ChatRequest) -> ChatRequest:
