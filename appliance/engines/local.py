@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from abc import abstractmethod
 from collections.abc import AsyncGenerator, Callable, Generator, Iterator, Sequence
 from functools import cached_property
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 
 
 log = logging.getLogger(__name__)
+
+FIRST_RELOAD_S, LONGEST_RELOAD_S = 5.0, 3600.0  # A try may read the whole file while callers need the cores.
 
 
 class Local[Loaded](Engine):
@@ -120,6 +124,7 @@ class LocalTts(Local["Voice | Supertonic"], TtsEngine):
 
 class LocalLlm(Local[LanguageModel], LlmEngine):
     _started: LanguageModel | None = None
+    _reload_at = _reload_pause_s = 0.0
 
     def _load(self, path: Path) -> tuple[LanguageModel, str]:
         model = self._started = LanguageModel(path, device=self._wanted_device)
@@ -132,7 +137,19 @@ class LocalLlm(Local[LanguageModel], LlmEngine):
             self._started.close()
 
     async def check(self) -> None:
+        loading = self._loading
+        has_failed = loading and loading.done() and isinstance(loading.result(), DeskbellError)
+        if has_failed and time.monotonic() >= self._reload_at:
+            await self._load_again()
         await self.prefill(ChatRequest([("user", "1")]))
+
+    async def _load_again(self) -> None:
+        """Until it is over, callers meet the old failure at once, and so do not wait for it."""
+        self._reload_at = math.inf
+        loading = asyncio.create_task(asyncio.to_thread(self._load_and_report))
+        await loading
+        self._reload_pause_s = min(2 * self._reload_pause_s or FIRST_RELOAD_S, LONGEST_RELOAD_S)
+        self._loading, self._reload_at = loading, time.monotonic() + self._reload_pause_s
 
     async def reply(self, request: ChatRequest, begun: str, priority: Priority) -> AsyncGenerator[Piece]:
         awaited, idle = priority < Priority.BACKGROUND, priority == Priority.IDLE
