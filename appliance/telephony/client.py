@@ -6,12 +6,14 @@ import socket
 import sys
 from collections import deque
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Self
 
 from appliance.errors import DeskbellError
 from appliance.setup import native
 from appliance.telephony.framing import READ_SIZE, Deframer, frame
-from appliance.telephony.protocol import CannotListen, Command, Event, Keep, Listening, Start
+from appliance.telephony.open_calls import OpenCalls
+from appliance.telephony.protocol import CannotListen, Command, Ended, Event, Keep, LastWords, Listening, Start
 
 START_TIMEOUT_S = 30
 STOP_TIMEOUT_S = 4
@@ -36,6 +38,7 @@ class Phone:
         self._deframer: Deframer[Event] = Deframer(Event)
         self._unread: deque[Event] = deque()
         self._kept: dict[bytes, int] = {}
+        self._open_calls = OpenCalls()
         self._closing = False
 
     @classmethod
@@ -74,6 +77,17 @@ class Phone:
             self.send(Keep(self._kept.setdefault(pcm, len(self._kept)), pcm))
         return self._kept[pcm]
 
+    def take_over_from(self, other: Self) -> None:
+        """Hangs up the calls that it died in, whose callers would otherwise be left in silence."""
+        self._open_calls, other._open_calls = other._open_calls, self._open_calls
+        for words in self._open_calls.take_all():
+            self.send(words)
+
+    def take_over_in(self, data: Path) -> None:
+        """The same for a process that died with its daemon. For the holder of the folder's lock."""
+        for words in self._open_calls.keep_in(data):
+            self.send(words)
+
     async def events(self) -> AsyncIterator[Event]:
         """Ends with the process. There can be one reader at a time."""
         while event := await self._next_event():
@@ -91,6 +105,8 @@ class Phone:
             await self._process.wait()
         finally:
             self._writer.close()
+        if self._process.returncode == 0:  # It has said its own goodbyes.
+            self._open_calls.take_all()
 
     async def _listening(self) -> int:
         answer = None
@@ -113,5 +129,11 @@ class Phone:
                 return None
             if not data:
                 return None
-            self._unread += self._deframer.feed(data)
+            for event in self._deframer.feed(data):
+                if isinstance(event, LastWords):
+                    self._open_calls.note(event)
+                    continue
+                if isinstance(event, Ended):
+                    self._open_calls.forget(event.call)
+                self._unread.append(event)
         return self._unread.popleft()
