@@ -14,6 +14,7 @@ from appliance.telephony.process.account import Account
 from appliance.telephony.process.audio import CallAudio
 from appliance.telephony.process.fingers import Fingers
 from appliance.telephony.process.keys import BARE_KEY, KeyEvent, KeyReader, body_type
+from appliance.telephony.process.last_words import Will
 from appliance.telephony.process.media import Media
 from appliance.telephony.process.options import options
 from appliance.telephony.process.referral import News, Outcome, Referral
@@ -50,6 +51,7 @@ class Call(TrunkCall):
         self._send, self._shield = exchange.send, exchange.shield
         self._media = Media(self, audio, exchange.media_timeout_s)
         self._keys = KeyReader()
+        self.will = Will(audio.call, account)
         self._is_outgoing = slot == pj.PJSUA_INVALID_ID
         self._owes_answer = not self._is_outgoing
         self._is_dialling = False
@@ -180,6 +182,17 @@ class Call(TrunkCall):
             self._note_own_request(Wire.parse(event.tsx.lastTx.wholeMsg))
         elif event.tsx.state == pj.PJSIP_TSX_STATE_TRYING and event.tsx.role == pj.PJSIP_ROLE_UAS:
             self._note_request(event)
+        if event.tsx.method == "INVITE" and not self.ended:
+            self._update_will(event)
+
+    def _update_will(self, event: pj.TsxStateEvent) -> None:
+        words = None
+        if event.type == pj.PJSIP_EVENT_TX_MSG:
+            words = self.will.sent(Wire.parse(event.src.tdata.wholeMsg))
+        elif event.type == pj.PJSIP_EVENT_RX_MSG:
+            words = self.will.received(Wire.parse(event.src.rdata.wholeMsg), event.src.rdata.srcAddress)
+        if words:
+            self._send(words)
 
     def _note_own_request(self, sent: Wire) -> None:
         request = self._shield.cover(sent, time.monotonic())
