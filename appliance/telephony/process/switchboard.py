@@ -17,6 +17,7 @@ from appliance.telephony.process.account import Account
 from appliance.telephony.process.audio import CallAudio
 from appliance.telephony.process.call import Call, Exchange, refuse
 from appliance.telephony.process.endpoint import start_endpoint
+from appliance.telephony.process.last_words import Executor
 from appliance.telephony.process.link import Link
 from appliance.telephony.process.transactions import Shield
 from appliance.telephony.process.trunks import Trunks
@@ -36,6 +37,7 @@ class Switchboard:
         self._endpoint = start_endpoint(trace=trace)
         self._trunks = Trunks(self._endpoint, settings, link.send, self._offered)
         self._exchange = Exchange(link.send, Shield(), settings.media_timeout_s)
+        self._executor = Executor()
         self._calls: dict[int, Call] = {}
         self._audio: dict[int, CallAudio] = {}  # for the reader, which may be ahead of a Dial
         self._sounds: dict[int, bytes] = {}
@@ -80,6 +82,7 @@ class Switchboard:
         while self._signalling:
             self._obey(self._signalling.popleft(), now)
         self._trunks.tick(now)
+        self._executor.tick(now)
         self._exchange.shield.tick(now)
         for number, call in list(self._calls.items()):
             if call.ended:
@@ -100,6 +103,9 @@ class Switchboard:
                 self._sounds[number] = pcm
             case p.Loop(number, sound, layer, volume) if call := self._live(number):
                 call.audio.loop(self._sounds[sound] if isinstance(sound, int) else sound, layer, volume)
+            case p.LastWords():
+                if account := self._trunks.accounts.get(command.trunk):
+                    self._executor.take(command, account, now)
             case p.Dial():
                 self._dial(command)
             case p.Join():
@@ -133,9 +139,10 @@ class Switchboard:
             refuse(account, invite.callId, pj.PJSIP_SC_SERVICE_UNAVAILABLE)
         else:
             number = next(self._call_numbers)
-            offer = ringing(number, account.trunk, Wire.parse(invite.rdata.wholeMsg))
+            offer = ringing(number, account.trunk, request := Wire.parse(invite.rdata.wholeMsg))
             audio = self._audio[number] = CallAudio(number, self._link.send)
             self._calls[number] = Call(account, audio, self._exchange, invite.callId)
+            self._calls[number].will.received(request, invite.rdata.srcAddress)
             self._link.send(offer)
 
     def _say_goodbye(self) -> None:
