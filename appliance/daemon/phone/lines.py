@@ -119,7 +119,8 @@ class Lines:
             office = self._wanted if self._is_due.is_set() else self._running
             moves = office.settings.sip.listen.host != self._running.settings.sip.listen.host
             try:
-                self._phone = await start_phone(office, is_a_change=moves)
+                last, self._phone = self._phone, await start_phone(office, is_a_change=moves)
+                self._phone.take_over_from(last)
                 self._running, self._is_asked = office, False
                 return
             except DeskbellError as error:
