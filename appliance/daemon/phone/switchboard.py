@@ -53,7 +53,7 @@ class Switchboard:
                     Inbound(self, event).begin()
                 case p.Pong():
                     self._unanswered_pings = 0
-                case p.Listening() | p.CannotListen():
+                case p.Listening() | p.CannotListen() | p.LastWords():
                     pass
                 case _:
                     self.legs.handle(event)
