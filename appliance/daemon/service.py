@@ -43,6 +43,7 @@ async def serve(office: Office, data: Path, seen: Sighting | None = None) -> Non
             reloader = Reloader(reception, lines, data, seen) if seen else None
             async with _running(reception, lines, reloader, data):
                 log.info("%s", office.settings.hardware_in_words)
+                phone.take_over_in(data)
                 log.info("Loading the models and preparing what the agents say")
                 await reception.warm_up()
                 _announce(office, phone)
