@@ -40,6 +40,10 @@ def transcribe():
 
 @pytest.fixture(scope="session")
 def speak(voice, transcribe):
+    return with_retakes(voice, transcribe)
+
+
+def with_retakes(voice, transcribe):
     """The voice slurs a word now and then, at random. These tests are not about that, so it gets retakes.
 
     That takes a while, so call it before a call begins: the caller's packets share its thread.
