@@ -21,10 +21,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
-from appliance.engines.catalog import default_for, installed_path
-from appliance.engines.tts import Voice
 from appliance.store import database
 from appliance.store.reader import newest_first
 from tests.daemon.box import running_box
@@ -64,8 +61,7 @@ def main(argv):
     if args.minutes < 4:
         parser.error("--minutes should be at least 4: it takes two windows to compare")
     count = max(2, round(args.minutes / 10))
-    onnxruntime.set_seed(args.seed)
-    sounds = takes_of_every_line(Voice(installed_path(default_for("tts"))))
+    sounds = takes_of_every_line(args.seed)
     folder = Path(tempfile.mkdtemp(prefix="soak-"))
     print(f"The log and the records are in {folder}, which is kept if the soak fails.", flush=True)
     if found := asyncio.run(soak(folder, count, 60 * args.minutes / count, Random(args.seed), sounds)):

@@ -5,11 +5,17 @@ import shutil
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import onnxruntime
+
+from appliance.engines.catalog import default_for, installed_path
+from appliance.engines.stt import Recogniser
+from appliance.engines.tts import Voice
 from appliance.store.reader import newest_first, record_of
 from appliance.telephony.loopback.call import CallRefusedError
 from appliance.telephony.loopback.line import Line
 from tests.conversation.front_desk import DENTAL
 from tests.daemon.box import said
+from tests.daemon.conftest import with_retakes
 from tests.support import edit
 
 PATIENCE_S = 20  # a turn with no reply by then is unanswered
@@ -40,7 +46,7 @@ PLOTS = (
     Plot(
         "message",
         (
-            ("Can I leave a message?", "name"),
+            ("I would like to leave a message.", "Who is calling"),
             ("My name is Peter Jones.", "number"),
             (OWN_NUMBER, "message"),
             ("My crown feels loose.", "Is that right?"),
@@ -61,7 +67,7 @@ PLOTS = (
     _unclear("We just moved here and need somebody for our teeth.", "Something came up on Monday."),
     Plot(
         "barge-in",
-        (("I have a terrible toothache.", ""), ("Wait, do you take credit cards?", "cards"), GOODBYE),
+        (("I have a terrible toothache.", ""), ("Do you take credit cards?", "cards"), GOODBYE),
         talks_over=True,
     ),
     Plot("early hang-up", (), hangs_up_after_s=0.5),
@@ -78,8 +84,16 @@ def clinic_in(folder):
     return office
 
 
-def takes_of_every_line(voice):
-    return {words: [voice.speak(words) for _ in range(TAKES)] for plot in PLOTS for words, _ in plot.turns}
+def takes_of_every_line(seed):
+    """The same few are used all hour, so each is one that the recogniser can make out."""
+    onnxruntime.set_seed(seed)
+    voice, recogniser = (
+        Voice(installed_path(default_for("tts"))),
+        Recogniser(installed_path(default_for("stt"))),
+    )
+    speak = with_retakes(voice, recogniser.transcribe)
+    lines = dict.fromkeys(words for plot in PLOTS for words, _ in plot.turns)
+    return {words: [speak(words) for _ in range(TAKES)] for words in lines}
 
 
 @dataclass
