@@ -14,7 +14,6 @@ from appliance.setup import native
 native.activate("llama_cpp")
 
 import llama_cpp  # noqa: E402
-from llama_cpp._ggml import libggml, libggml_base_path  # noqa: E402
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter  # noqa: E402
 
 SEQUENCES = 32
@@ -40,7 +39,9 @@ class Entry(NamedTuple):
 class Llama:
     def __init__(self, path: Path, threads: int, device: str) -> None:
         # A portable build has a library for each generation of CPU, and this loads the best that will run.
-        libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
+        # It is called through libllama, because the binding's own handle is on a second copy of libggml.
+        binding = llama_cpp.llama_cpp
+        binding._lib.ggml_backend_load_all_from_path(bytes(binding._base_path))
         llama_cpp.llama_backend_init()
         loading = llama_cpp.llama_model_default_params()
         # llama.cpp rearranges the weights for this CPU, so a mapped file would be in memory twice.
