@@ -3,24 +3,30 @@
 import json
 
 SAVED, BOOKED = "Saved", "Confirmed"
-MESSAGE_KEY, BOOKING_KEY = "1", "2"
+READ_BACK = "Shall I make that booking now?"
+MESSAGE_KEY = "1"
 
 AGENT = {
-    "greeting": "Depot.",
-    "keypad": {MESSAGE_KEY: "take_message", BOOKING_KEY: "book"},
+    "greeting": "This is the depot speaking.",
+    "phrases": {"one_moment": "Wait."},  # shorter than any question, so that a caller can tell them apart
+    "waiting": "off",
+    "keypad": {MESSAGE_KEY: "take_message"},
     "answers": {"price": {"examples": ["How much is a crate?"], "say": "A crate is ten dollars."}},
     "tools": {
         "take_message": {
             "description": "Take a message.",
             "examples": ["Can I leave a message?"],
-            "parameters": {"ticket": {"type": "digits", "length": 4, "ask": "Which ticket?"}},
+            "parameters": {"ticket": {"type": "digits", "length": 4, "ask": "Which ticket is this about?"}},
             "steps": [{"message": {"text": "Ticket {{args.ticket}}"}}, {"say": f"{SAVED}. Thank you."}],
         },
         "book": {
             "description": "Book a delivery.",
             "examples": ["I would like to book a delivery."],
-            "parameters": {"name": {"ask": "Your name?"}, "phone": {"ask": "Your number?"}},
-            "confirm": "Is that right?",
+            "parameters": {
+                "name": {"ask": "Who is speaking?"},
+                "phone": {"ask": "Which number can we ring?"},
+            },
+            "confirm": READ_BACK,
             "steps": [{"calendar": "book"}, {"say": f"{BOOKED}. Thank you."}],
         },
     },

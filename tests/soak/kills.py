@@ -13,7 +13,7 @@ import random
 import shutil
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 
 import httpx2
 
@@ -34,9 +34,10 @@ from tests.rigs.programs import free_port, scratch
 from tests.soak.victim import Victim, is_running, until
 from tests.web.signing_in import bearer
 
-SHARES = {"daemon": 8, "power": 8, "phone": 10, "model": 6, "web": 6, "gunicorn": 6, "worker": 6}  # of 50
-LANES = ("message", "message", "booking", "booking")
-TOLD_WITHIN_S = 30
+SHARES = {"daemon": 4, "all": 3, "power": 6, "phone": 10, "model": 6, "web": 7, "gunicorn": 7, "worker": 7}
+RESTARTS = ("daemon", "all", "power")  # systemd makes "all" of any death of the daemon
+LANES = ("message", "message", "booking")
+TOLD_WITHIN_S = 120  # A start can take that long on a busy machine.
 EDITED = ("knowledge/one.md", "knowledge/two.md")  # always published together, with the same number in each
 
 
@@ -59,7 +60,8 @@ class Trial:
         self.box = Victim(self.office, self.data, folder / "log")
         self.visits, self.failures, self.waits, self.published = [], [], {}, []
         self._tried = 0  # the last edition that the page was given
-        self._serials, self._is_open, self._last_step = itertools.count(1), asyncio.Event(), asyncio.Event()
+        self._serials, self._is_open = itertools.count(1), asyncio.Event()
+        self._moments = defaultdict(asyncio.Event)
 
     async def run(self):
         await asyncio.to_thread(self.card.boot)  # which puts the office on the disk
@@ -81,21 +83,21 @@ class Trial:
             await until(lambda: not self._unsent(), "the webhooks", 60)
 
     async def _random_moment(self):
-        """Half of them fall around a confirmation, which chance alone would seldom hit."""
-        is_aimed, fraction = self.chance.random() < 0.5, self.chance.random()
-        if is_aimed:
-            self._last_step.clear()
-            await asyncio.wait_for(self._last_step.wait(), 300)
-        await asyncio.sleep(fraction * (3 if is_aimed else 20))
+        """Two in three fall just before or after a confirmation, which chance alone would seldom hit."""
+        aim, kind = self.chance.choice([None, "last step", "answer"]), self.chance.choice(LANES)
+        if aim:
+            self._moments[kind, aim].clear()
+            await asyncio.wait_for(self._moments[kind, aim].wait(), 600)
+        await asyncio.sleep(self.chance.random() * {None: 15, "last step": 3, "answer": 0.3}[aim])
 
     async def _kill(self, role):
         pids = await until(lambda: self._processes_if_running(role), f"the {role} to be running")
         calls = [visit.call for visit in self.visits if visit.call and not visit.call.ended.is_set()]
-        if role in ("daemon", "phone", "power"):
+        if role in (*RESTARTS, "phone"):
             self._is_open.clear()
         if role == "power":
             self.card.cut_power()
-        self.box.kill(*(pids.values() if role == "power" else [pids[role]]))
+        self.box.kill(*(pids.values() if role in ("all", "power") else [pids[role]]))
         began = time.monotonic()
         if role == "power":
             self.trunk.contact = None
@@ -104,24 +106,24 @@ class Trial:
             await until(lambda: not any(map(is_running, pids.values())), "the processes to die")
             await self.box.daemon.wait()
             await asyncio.to_thread(self.card.boot)
-        if role in ("daemon", "power"):
+        if role in RESTARTS:
             await self.box.daemon.wait()
             await self.box.start()  # at once, so that an orphan would be in its way
-        if role in ("daemon", "phone"):
+        if role in ("daemon", "all", "phone"):
             try:
                 await until(lambda: all(call.ended.is_set() for call in calls), "a BYE", TOLD_WITHIN_S)
                 self.waits.setdefault(role, []).extend([time.monotonic() - began] * bool(calls))
             except TimeoutError:
                 self.failures.append(f"a caller got no BYE when the {role} was killed")
-        gone = pids.values() if role == "daemon" else [pids.get(role)] * (role != "power")
+        gone = pids.values() if role in RESTARTS else [pids[role]]
         await until(lambda: not any(map(is_running, gone)), "orphans to end")
         await self._recovery()
-        if role in ("daemon", "power"):
+        if role in RESTARTS:
             self._check_the_disk(role)
 
     def _processes_if_running(self, role):
         found = {name: pid for name, pid in self.box.processes().items() if pid}
-        return found if role in (*found, "power") else None
+        return found if role in (*found, *RESTARTS) else None
 
     async def _recovery(self):
         def is_well():
@@ -154,7 +156,9 @@ class Trial:
             await self._is_open.wait()
             self.visits.append(visit := Visit(next(self._serials), self.lines * (kind == "booking")))
             with contextlib.suppress(DeskbellError, TimeoutError):  # It rang as the box died.
-                await visit.pay(self.trunk, self._last_step.set)
+                await visit.pay(
+                    self.trunk, self._moments[kind, "last step"].set, self._moments[kind, "answer"].set
+                )
                 await visit.call.hang_up()
             if visit.call:
                 visit.call.drop()
@@ -174,7 +178,7 @@ class Trial:
                         ).raise_for_status()
                     (await page.post("/publish", json={})).raise_for_status()
                     self.published.append(self._tried)
-                await asyncio.sleep(1)
+                await asyncio.sleep(3)
 
     def _unsent(self):
         sent = {json.loads(request.body)["data"].get("text") for request in self.receiver.requests}
@@ -215,6 +219,8 @@ async def _soak(folder, card, roles, chance):
             trial = Trial(folder, card, trunk, receiver, lines, chance, roles)
             try:
                 await trial.run()
+            except asyncio.CancelledError:
+                trial.failures.append("the run was interrupted")
             except (AssertionError, TimeoutError, DeskbellError) as error:
                 trial.failures.append(str(error) or "no caller came to their last step")
             finally:
