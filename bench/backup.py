@@ -1,8 +1,8 @@
 """The time and memory that `deskbell backup` and `deskbell restore` take, at a usual size and ten times that.
 
-    python -m bench.backup [CALLS] [RECORDINGS]
+    python -m bench.backup [CALLS] [RECORDINGS] [SECONDS]
 
-A recording is two minutes of a synthesised voice, by turns on each side, over faint noise on the caller's.
+A recording is a synthesised voice, by turns on each side, over faint noise on the caller's.
 """
 
 import contextlib
@@ -17,22 +17,21 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from appliance.audio.pcm import RATE
+from appliance.audio.pcm import RATE, resample
 from appliance.store import database, recordings
 from bench import dental_calls
 
 DESKBELL = Path(sys.executable).with_name("deskbell")
 ROOT = Path(__file__).parents[1]
 SPEECH = ROOT / "appliance" / "language" / "packs" / "en" / "greeting.flac"
-SECONDS = 120
 
 
-def build(data: Path, calls: int, recorded: int) -> None:
+def build(data: Path, calls: int, recorded: int, seconds: int) -> None:
     shutil.copytree(ROOT / "config" / "dental", data / "office")
     (data / recordings.FOLDER).mkdir()
-    speech, _ = soundfile.read(SPEECH)
+    speech = resample(*soundfile.read(SPEECH, dtype="float32"))
     turns = np.concatenate([speech, np.zeros_like(speech)])
-    agent, caller = (np.resize(each, SECONDS * RATE) for each in (turns, np.roll(turns, len(speech))))
+    agent, caller = (np.resize(each, seconds * RATE) for each in (turns, np.roll(turns, len(speech))))
     noise = np.random.default_rng(0).normal(0, 0.002, len(caller))
     soundfile.write(sound := data.with_name("call.wav"), np.stack([caller + noise, agent], axis=1), RATE)
     with contextlib.closing(database.connect(data)) as db:
@@ -51,11 +50,11 @@ def measure(*args: str | Path) -> str:
     return f"{user + system:.1f} s of CPU, {kilobytes / 1024:.0f} MiB at most"
 
 
-def main(calls: str = "3000", recorded: str = "30") -> None:
+def main(calls: str = "3000", recorded: str = "30", seconds: str = "120") -> None:
     for times in (1, 10):
         with tempfile.TemporaryDirectory() as scratch:
             data, file, new = (Path(scratch, name) for name in ("data", "box.tar.gz", "new"))
-            build(data, times * int(calls), times * int(recorded))
+            build(data, times * int(calls), times * int(recorded), int(seconds))
             size = sum(map(os.path.getsize, data.rglob("*")))
             print(
                 f"{times * int(calls):,} calls and {times * int(recorded):,} recordings: {size / 1e6:,.0f} MB"

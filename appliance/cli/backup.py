@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     if saved.shortfall:
         raise DeskbellError(
             f"{saved.shortfall} So this one has everything but the recordings."
-            " Use a larger disk, a lower --keep, or a lower keep_recordings_days."
+            " If room is short, use a larger disk, a lower --keep, or a lower keep_recordings_days."
         )
 
 

@@ -162,8 +162,10 @@ def _erase_and_note(db: sqlite3.Connection, traces: Traces, data: Path) -> None:
 
 
 def _erase(db: sqlite3.Connection, calls: Sequence[sqlite3.Row], uids: Sequence[str]) -> None:
+    """A wipe is made due first, in case this is killed, and last, in case one has run meanwhile."""
     if not (calls or uids):
         return
+    _make_a_wipe_due(db)
     try:
         delete(db, calls)
         with db:
@@ -173,8 +175,12 @@ def _erase(db: sqlite3.Connection, calls: Sequence[sqlite3.Row], uids: Sequence[
                 (ERASED_NAME, json.dumps(uids)),
             )
     finally:
-        with db:
-            db.execute("INSERT INTO unwiped DEFAULT VALUES")
+        _make_a_wipe_due(db)
+
+
+def _make_a_wipe_due(db: sqlite3.Connection) -> None:
+    with db:
+        db.execute("INSERT INTO unwiped DEFAULT VALUES")
 
 
 def _refuse_those_in_progress(db: sqlite3.Connection, calls: Sequence[sqlite3.Row]) -> None:

@@ -34,7 +34,7 @@ def name_for(call_id: str, started: datetime) -> str:
 def stored(data: Path) -> Iterator[Path]:
     """In no order. A file that the owner has put among them is not one."""
     with contextlib.suppress(FileNotFoundError), os.scandir(data / FOLDER) as entries:
-        yield from (Path(entry) for entry in entries if _NAME.fullmatch(entry.name))
+        yield from (Path(entry) for entry in entries if _NAME.fullmatch(entry.name) and entry.is_file())
 
 
 def call_of(recording: Path) -> str:

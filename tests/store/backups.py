@@ -73,17 +73,13 @@ def contents(data):
     ledger = draft_of(data).published.ledger.home
     return {
         "calls": [call | {"recording": bool(call["recording"])} for call in newest_first(data)],
-        **{str(path.relative_to(data)): path.read_bytes() for path in kept if path.is_file()},
-        **{
-            path.name: path.read_bytes()
-            for path in ledger.glob("**/*")
-            if _is_kept(path.relative_to(ledger), path)
-        },
+        **{str(path.relative_to(data)): path.read_bytes() for path in kept if _is_kept(path)},
+        **{path.name: path.read_bytes() for path in ledger.glob("**/*") if _is_kept(path)},
     }
 
 
-def _is_kept(name, path):
-    return path.is_file() and name.parts[0] not in ("trials", "lock", ".restoring")
+def _is_kept(path):
+    return path.is_file() and not {"trials", "lock", ".restoring"} & set(path.parts)
 
 
 def names_in(backup):

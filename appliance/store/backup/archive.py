@@ -15,6 +15,7 @@ from typing import IO
 import msgspec
 
 from appliance.errors import BadInputError
+from appliance.store.backup import layout
 
 FORMAT = 1
 MANIFEST = "deskbell-backup.json"
@@ -48,7 +49,7 @@ def write(out: IO[bytes], files: Iterable[tuple[str, Path]]) -> None:
         tar.addfile(heading, io.BytesIO(content))
         for name, path in files:
             _add(tar, name, path)
-            tar.members.clear()  # type: ignore[attr-defined]  # or memory grows with every recording
+            _forget_members(tar)
         tar.addfile(tarfile.TarInfo(END))
 
 
@@ -80,7 +81,7 @@ def reading(file: io.BufferedReader, name: str) -> Iterator[tuple[Manifest, Iter
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as packed:
             try:
-                tar = tarfile.open(fileobj=packed, mode="r|", stream=True)  # noqa: SIM115
+                tar = tarfile.open(fileobj=packed, mode="r|")  # noqa: SIM115
             except tarfile.ReadError:
                 raise _foreign(name) from None
             with tar:
@@ -129,8 +130,16 @@ def _manifest(tar: tarfile.TarFile, name: str) -> Manifest:
 
 def _members(tar: tarfile.TarFile, packed: gzip.GzipFile) -> Iterator[Member]:
     while (member := tar.next()) and member.name != END:
+        _forget_members(tar)
+        if not layout.belongs(member):
+            raise tarfile.ReadError(f"{member.name!a} has no place in a backup")
         yield member, tar.extractfile(member) if member.isfile() else None
     while packed.read(CHUNK):  # The checksum comes last.
         pass
     if not member:
         raise EOFError
+
+
+def _forget_members(tar: tarfile.TarFile) -> None:
+    """Or memory grows with every recording."""
+    tar.members.clear()  # type: ignore[attr-defined]

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,6 +33,24 @@ THE_BOXS_OWN = (
     *(f"{FILE_NAME}*", *SMALL_FILES, DRAFTS, RECORDINGS, *DERIVED, f"{ASIDE}-*", ID_FILE),
     *("cache.db*", "alerts.json", "couriers", "*.lock", "*.sock"),
 )
+
+
+def belongs(member: tarfile.TarInfo) -> bool:
+    part, *within = member.name.split("/")
+    if part not in PARTS or any(each in ("", ".", "..") or "\0" in each for each in within):
+        return False
+    if not within:
+        return member.isdir()
+    if member.issym():
+        target = os.path.normpath(Path(member.name).parent / member.linkname)
+        return part == OFFICE and Path(target).is_relative_to(OFFICE)
+    if part in (DATA, RECORDINGS):
+        return (
+            member.isfile()
+            and len(within) == 1
+            and (part == RECORDINGS or within[0] in (FILE_NAME, *SMALL_FILES))
+        )
+    return member.isfile() or member.isdir()
 
 
 @contextlib.contextmanager

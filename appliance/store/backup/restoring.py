@@ -24,8 +24,6 @@ from appliance.store.backup.layout import DATA, DRAFTS, OFFICE, RECORDINGS
 from appliance.store.backup.snapshot import RESERVE_BYTES
 from appliance.store.backup.swap import Place
 
-_DATA_FILES = (database.FILE_NAME, *layout.SMALL_FILES)
-
 
 class Restored(NamedTuple):
     manifest: Manifest
@@ -91,8 +89,6 @@ def _unpack(members: Iterator[Member], unpacked: dict[str, Path], name: str) -> 
     try:
         for member, content in members:
             part, *within = member.name.split("/")
-            if not _belongs(member, part, within):
-                raise archive.damaged(name, f"{member.name!a} has no place in a backup")
             unpacked[part].parent.mkdir(0o700, parents=True, exist_ok=True)
             path = unpacked[part].joinpath(*within)
             (path if member.isdir() else path.parent).mkdir(0o700, parents=True, exist_ok=True)
@@ -107,19 +103,6 @@ def _unpack(members: Iterator[Member], unpacked: dict[str, Path], name: str) -> 
     if not unpacked[DATA].exists():
         raise archive.damaged(name, f"it has no {DATA} folder")
     disk.sync(parent for folder in unpacked.values() for parent, _, _ in folder.parent.walk())
-
-
-def _belongs(member: tarfile.TarInfo, part: str, within: list[str]) -> bool:
-    if part not in layout.PARTS or any(each in ("", ".", "..") or "\0" in each for each in within):
-        return False
-    if not within:
-        return member.isdir()
-    if member.issym():
-        target = os.path.normpath(Path(member.name).parent / member.linkname)
-        return part == OFFICE and Path(target).is_relative_to(OFFICE)
-    if part in (DATA, RECORDINGS):
-        return member.isfile() and len(within) == 1 and (part == RECORDINGS or within[0] in _DATA_FILES)
-    return member.isfile() or member.isdir()
 
 
 def _write(path: Path, member: tarfile.TarInfo, content: IO[bytes]) -> None:
@@ -141,7 +124,7 @@ def _place(part: str, folder: Path, unpacked: Path, data: Path) -> Place:
 
     leaving = ["*"]
     if part == DATA:
-        leaving = [f"{database.FILE_NAME}-*", *_DATA_FILES, *layout.DERIVED]
+        leaving = [f"{database.FILE_NAME}-*", database.FILE_NAME, *layout.SMALL_FILES, *layout.DERIVED]
     elif part == RECORDINGS:
         leaving = ["*.wav"]
     elif (

@@ -24,10 +24,6 @@ SUFFIX = ".tar.gz"
 RECORDING_RESERVE_BYTES = 3 * 10**9  # so that copies of old recordings never crowd out new ones
 
 
-class NoRoomError(DeskbellError):
-    pass
-
-
 class Saved(NamedTuple):
     path: Path
     notes: list[str]
@@ -61,7 +57,8 @@ def to_file(office: Path, data: Path, path: Path) -> Saved:
 def to_folder(office: Path, data: Path, folder: Path, keep: int | None) -> Saved:
     """Files are ordered by a count in their names, which a wrong clock cannot upset.
 
-    If the recordings do not fit, the rest is saved: otherwise a full folder would never be renewed.
+    If the recordings do not fit or cannot be read, the rest is saved. A full folder would otherwise never
+    be renewed.
     """
     with _explained(folder), layout.sole_use(data):
         folder.mkdir(0o700, exist_ok=True)  # but not its parents, which may be a disk that is not mounted
@@ -74,7 +71,7 @@ def to_folder(office: Path, data: Path, folder: Path, keep: int | None) -> Saved
         with snapshot.taken(office, data, folder) as taken:
             try:
                 _write(taken, path, with_recordings=True)
-            except NoRoomError as error:
+            except DeskbellError as error:
                 if not any(recordings.stored(data)):
                     raise
                 shortfall = str(error)
@@ -149,8 +146,8 @@ def _explained(target: Path | str) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno == errno.EFBIG:
-            raise NoRoomError(f"The backup is too large a file for {target}. FAT32 takes 4 GB.") from error
+            raise DeskbellError(f"The backup is too large a file for {target}. FAT32 takes 4 GB.") from error
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise NoRoomError(f"There is no room for the backup in {target}: {error.strerror}.") from error
+            raise DeskbellError(f"There is no room for the backup in {target}: {error.strerror}.") from error
         where = f" ({error.filename})" if error.filename and str(error.filename) != str(target) else ""
         raise DeskbellError(f"Cannot back up to {target}: {error.strerror or error}{where}.") from error

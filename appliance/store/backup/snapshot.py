@@ -32,7 +32,7 @@ class Snapshot:
                 yield path.relative_to(self.folder).as_posix(), path
         if with_recordings:  # They only grow, so they need no copy.
             for path in recordings.stored(self.data):
-                yield f"{layout.RECORDINGS}/{path.name}", path
+                yield f"{layout.RECORDINGS}/{path.name}", path.resolve()
 
 
 @contextlib.contextmanager
