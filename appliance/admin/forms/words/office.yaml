@@ -10,7 +10,7 @@ Settings:
   fallback: [Fallback number, Gets the call when the receptionist cannot take it.]
   block: [Blocked callers, "One to a line: a number, the start of one as in +1312555*, or withheld."]
   keep_recordings_days: [Days to keep recordings, Older ones are deleted.]
-  keep_calls_days: [Days to keep calls, "Older ones are deleted, with their messages.", {default: For ever}]
+  keep_calls_days: [Days to keep calls, "Older ones are deleted, with their messages and with bookings long past.", {default: For ever}]
   sip: [Phone lines, How calls reach the box.]
   dial: [Numbers that it may dial, Besides your staff and the numbers in your own tools.]
   notify: [Who gets messages, Every message is in the inbox too.]
