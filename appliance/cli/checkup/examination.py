@@ -10,7 +10,7 @@ from appliance.cli.checkup.findings import Check, Finding, Topic
 from appliance.cli.checkup.patient import Patient, admit
 from appliance.tools.outside.scrubber import Scrubber
 
-WITHIN_S = 30  # Each server has its own, shorter limit. This is for a disk or a driver that hangs.
+WITHIN_S = 60  # Each server has its own, shorter limit. This is for a disk or a driver that hangs.
 ORDER = (
     *("office", "daemon", "models", "engine", "device", "memory", "disk", "records", "outbox", "backup"),
     *("clock", "ports", "dns", "nat", "trunk", "mail", "calendar", "alerts"),

@@ -48,7 +48,7 @@ def admit(folder: Path, data: Path) -> tuple[Patient, list[Finding]]:
 
 
 def _ask_the_daemon(patient: Patient) -> Iterator[Finding]:
-    topic, [answer] = Topic("daemon"), side_by_side([partial(_status, patient.data)], PATIENCE_S)
+    topic, [answer] = Topic("daemon"), side_by_side([partial(_status, patient.data)], 2 * PATIENCE_S)
     patient.status = status = next(iter(answer.results), None)
     patient.has_daemon = bool(status or answer.fault)
     if answer.fault:
