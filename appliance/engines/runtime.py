@@ -34,16 +34,20 @@ def open_session(graph: Path, threads: int, device: str = "cpu") -> onnxruntime.
         session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         ctypes.CDLL(None).malloc_trim(0)  # or glibc keeps the weights as they were read, 400 MB for Parakeet
         return session
-    onnxruntime.preload_dlls()  # NVIDIA's libraries from pip are not on the linker's path.
-    from appliance.engines.convert.for_cuda import rewritten  # onnx is slow to import.
+    from appliance.engines.convert.for_cuda import rewritten, trivial_graph  # onnx is slow to import.
 
+    onnxruntime.preload_dlls()  # NVIDIA's libraries from pip are not on the linker's path.
+    # Without CUDA onnxruntime takes the CPU, where a float16 graph needs gigabytes. A small one finds out.
+    _cuda_session(trivial_graph(), options)
     with rewritten(graph) as quicker:
-        session = onnxruntime.InferenceSession(
-            quicker, options, providers=[(_CUDA, _CUDA_SETTINGS)], enable_fallback=False
-        )
-    ctypes.CDLL(None).malloc_trim(0)
-    if _CUDA not in session.get_providers():  # onnxruntime goes on without it.
+        return _cuda_session(quicker, options)
+
+
+def _cuda_session(graph: Path | bytes, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    session = onnxruntime.InferenceSession(graph, options, [(_CUDA, _CUDA_SETTINGS)], enable_fallback=False)
+    if _CUDA not in session.get_providers():
         raise RuntimeError("it found no GPU, or not all of CUDA's libraries")
+    ctypes.CDLL(None).malloc_trim(0)
     return session
 
 

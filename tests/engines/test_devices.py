@@ -67,7 +67,7 @@ def test_sentences_under_way_when_the_gpu_fails_are_spoken_by_the_cpu(tmp_path, 
 
 def test_a_language_model_too_large_for_the_card_loads_on_the_cpu(tmp_path, monkeypatch, logged):
     class Process(SimpleNamespace):
-        def exchange(self, request, deadline_s):
+        def loaded(self):
             if self.device != "cpu":
                 raise client.EngineDownError("it does not fit in memory")
             return protocol.Ready("cpu")
@@ -122,3 +122,10 @@ def test_an_int8_product_becomes_one_that_cuda_has(tmp_path):
     )
     assert "DynamicQuantizeMatMul" not in operators
     assert np.linalg.norm(result - expected) < 0.02 * np.linalg.norm(expected)
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+@pytest.mark.skipif(nvidia.has_driver(), reason="it needs a box with no GPU")
+def test_a_missing_gpu_is_noticed_before_the_graph_is_read(tmp_path):
+    with pytest.raises(RuntimeError, match="no GPU"):
+        runtime.open_session(tmp_path / "never-read.onnx", 1, "cuda")

@@ -8,11 +8,17 @@ from typing import IO
 
 import numpy as np
 import onnx
+import onnx.parser
 from onnx import TensorProto, helper, numpy_helper
 
 from appliance.engines.convert.graph import Array, Graph, ints
 
 _END = np.iinfo(np.int64).max
+
+
+def trivial_graph() -> bytes:
+    text = '<ir_version: 9, opset_import: ["": 18]> trivial (float x) => (float y) { y = Relu(x) }'
+    return bytes(onnx.parser.parse_model(text).SerializeToString())
 
 
 @contextlib.contextmanager
