@@ -43,7 +43,7 @@ STORY = (
     " back on the left and she said that I should ring you because her neighbour had the very same thing"
 )
 STORIES = 3  # in one breath
-PAGES = ("/", "/inbox/", "/history/", "/agents/", "/office/")
+PAGES = ("/", "/inbox", "/history", "/agents/", "/office/")
 WRAP_UP_S = 20
 SAMPLE_EVERY_S = 0.5
 MB = 10**6
@@ -160,10 +160,9 @@ async def measure(office: Path, data: Path, turns: list[Samples], calls: int) ->
             while not trunk.contact:
                 assert process.returncode is None, box.log
                 await asyncio.sleep(0.2)
-            await asyncio.to_thread(browse, port, data)
             peaks = [watch.report("Started")]
-            ringing = await asyncio.gather(*(call(box, number, turns) for number in range(calls)))
             await asyncio.to_thread(browse, port, data)
+            ringing = await asyncio.gather(*(call(box, number, turns) for number in range(calls)))
             status = await asyncio.to_thread(ask, data, "status")
             peaks.append(watch.report(f"With {len(status['calls'])} calls"))
             await asyncio.gather(*(each.hang_up() for each in ringing))
