@@ -13,7 +13,16 @@ from appliance.errors import DeskbellError
 from appliance.setup import native
 from appliance.telephony.framing import READ_SIZE, Deframer, frame
 from appliance.telephony.open_calls import OpenCalls
-from appliance.telephony.protocol import CannotListen, Command, Ended, Event, Keep, LastWords, Listening, Start
+from appliance.telephony.protocol import (
+    CannotListen,
+    Command,
+    Ended,
+    Event,
+    Keep,
+    LastWords,
+    Listening,
+    Start,
+)
 
 START_TIMEOUT_S = 30
 STOP_TIMEOUT_S = 4
