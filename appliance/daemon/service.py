@@ -81,7 +81,9 @@ async def _running(
             work = [
                 whenever_writable(reception.store, reception.back_office.courier.run),
                 keep_within_limits(lambda: reception.office.settings, data),
-                whenever_writable(reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))),
+                whenever_writable(
+                    reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))
+                ),
                 _serve_the_page(reception, data),
                 watch_the_clock(data),
                 watch.run(),
