@@ -16,7 +16,7 @@ from appliance.cli.main import build_parser, main
 from appliance.errors import DeskbellError
 from appliance.setup.service import layout, machine, units
 
-_AS_ROOT = ("install", "uninstall", "setup", "provision")  # they change the machine
+_AS_ROOT = ("install", "uninstall", "setup")  # they write to /opt/deskbell
 _FOR_ANYONE = ("init", "models")
 _FILE_ARGUMENTS = ("folder", "path", "file")
 _RELEASE = Path(sys.prefix).parent
