@@ -17,7 +17,7 @@ MARGIN = 1.25  # so that a disk which hovers at the limit has one trouble, and n
 STUCK_AFTER_ATTEMPTS = 8  # The courier's pauses before the eighth come to ten minutes.
 STUCK_AFTER_S = 600
 
-Kind = Literal["trunk", "engine", "calls", "office", "disk", "records", "outbox", "given_up"]
+Kind = Literal["trunk", "engine", "calls", "office", "clock", "disk", "records", "outbox", "given_up"]
 
 _LANES = """
     SELECT kind, destination, count(*) AS jobs, sum(state = 'running') AS running,
