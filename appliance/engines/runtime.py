@@ -8,6 +8,8 @@ from pathlib import Path
 
 import onnxruntime
 
+from appliance.engines.frugal import cpu_session
+
 # By default onnxruntime's threads spin after a run, which starves the model that runs next.
 STOP_SPINNING = "session.force_spinning_stop"
 _CUDA = "CUDAExecutionProvider"
