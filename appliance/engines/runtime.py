@@ -33,9 +33,7 @@ def open_session(graph: Path, threads: int, device: str = "cpu") -> onnxruntime.
     options.log_severity_level = 4  # Errors are raised as well, so they need not be printed.
     options.add_session_config_entry(STOP_SPINNING, "1")
     if device == "cpu":
-        session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        ctypes.CDLL(None).malloc_trim(0)  # or glibc keeps the weights as they were read, 400 MB for Parakeet
-        return session
+        return cpu_session(graph, options)
     from appliance.engines.convert.for_cuda import rewritten, trivial_graph  # onnx is slow to import.
 
     onnxruntime.preload_dlls()  # NVIDIA's libraries from pip are not on the linker's path.
