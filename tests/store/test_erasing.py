@@ -1,6 +1,7 @@
 """An erased caller is in no byte under the data folder, and no restore brings them back."""
 
 import contextlib
+import re
 import shutil
 from pathlib import Path
 
@@ -38,6 +39,8 @@ def test_after_real_calls(data):
     office = shutil.copytree(paths.STARTER_OFFICE.with_name("dental"), data / "office")
     with (office / "deskbell.yaml").open("a") as file:
         file.write("engines: {llm: none}\n")
+    agent = office / "agents" / "reception.yaml"  # Without these, it has less to learn first.
+    agent.write_text(re.sub(r"(?ms)^knowledge:.*?\n|^answers:.*?(?=^tools:)", "", agent.read_text()))
     talk = "\n".join([*BOOKS, "/new", *LEAVES_A_MESSAGE])
     json_lines("chat", "--data", data, "--caller", NUMBER, "--now", "2027-03-02T10:00", stdin=talk)
     with contextlib.closing(database.connect(data)) as db:  # It stays open, as the daemon's does.

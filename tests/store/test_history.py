@@ -104,7 +104,8 @@ def test_calls_from_before_the_index_are_found_and_counted_as_new_ones_are(db, t
         rows = {table: old.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
     with db:
         db.executemany(
-            f"INSERT INTO calls VALUES ({'?, ' * 13} NULL)", [(*r[:8], None, *r[9:]) for r in rows["calls"]]
+            f"INSERT INTO calls VALUES ({'?, ' * 13} NULL, NULL)",
+            [(*r[:8], None, *r[9:]) for r in rows["calls"]],
         )
         for table in tables[1:]:
             db.executemany(
@@ -127,12 +128,13 @@ def test_work_does_not_grow_with_the_number_of_calls(tmp_path):
             now = datetime.now(UTC)
             wishes = [Search(), Search("larkspur", until=now, tags={"channel": "sip"}), Search("xylitol")]
             turn = "INSERT OR REPLACE INTO turns VALUES (?, 1, 'caller', 'Hello', 1, '{}')"
-            return [
+            found = [
                 *(steps(db, lambda each=each: search.listed(db, each, None, 25)) for each in wishes),
                 steps(db, lambda: tallies.between(db, now - timedelta(1), now)),
                 steps(db, lambda: db.execute(turn, (oldest,))),
-                steps(db, lambda: db.execute(turn, (newest,))),
             ]
+            db.commit()  # or the index would merge that turn's words during the next
+            return [*found, steps(db, lambda: db.execute(turn, (newest,)))]
 
     few, many = costs(50), costs(1000)
     assert all(after < 3 * before for before, after in zip(few, many, strict=True)), (few, many)
