@@ -20,7 +20,8 @@ def mirror(office: Path, changes: Mapping[str, bytes | None], home: Path) -> Pat
         _lay_out(office, changes, unfinished)
         unfinished.rename(home)
     os.utime(home)
-    for old in sorted(home.parent.iterdir(), key=lambda each: -each.stat().st_mtime_ns)[_MOST_KEPT:]:
+    others = set(home.parent.iterdir()) - {home}  # which seems the oldest if the clock has gone back
+    for old in sorted(others, key=lambda each: -each.stat().st_mtime_ns)[_MOST_KEPT - 1 :]:
         shutil.rmtree(old)
     return under(home, office)
 
