@@ -58,7 +58,6 @@ class Courier:
             if swept is None:
                 outbox.make_all_due(db)
             if sweep:
-                pass
                 presence.sweep(folder)
             for other in outbox.couriers(db):
                 if other != name and presence.is_gone(folder, other):
