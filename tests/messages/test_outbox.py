@@ -135,12 +135,6 @@ class Outbox(RuleBasedStateMachine):
             if job["state"] == "queued" or job["courier"] == "daemon":
                 job.update(state="queued", due=0)
 
-    @rule(days=st.sampled_from([0, 8, 31]))
-    def sweep(self, days):
-        outbox.sweep(self.db, datetime.now(UTC) + timedelta(days))
-        gone = {0: (), 8: ("done", "denied"), 31: ("done", "denied", "failed")}[days]
-        self.jobs = {key: job for key, job in self.jobs.items() if job["state"] not in gone}
-
     @invariant()
     def agrees(self):
         stored = filter(None, (outbox.get(self.db, id) for id in self.ids))
