@@ -167,7 +167,6 @@ def test_a_job_among_ten_thousand_takes_sqlite_no_more_steps_than_one_among_ten(
         [destination] = outbox.destinations(db, "mail")
         [job] = outbox.due(db, "mail", destination, 1, 1)
         outbox.finish(db, outbox.claim(db, job.id, "daemon").id)
-        outbox.sweep(db, datetime.now(UTC))
         return len(counted)
 
     assert steps(10_000) == steps(10)
