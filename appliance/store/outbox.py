@@ -185,13 +185,6 @@ def make_all_due(db: sqlite3.Connection) -> None:
     db.execute("UPDATE outbox SET due = 0 WHERE state = 'queued' AND due > 0")
 
 
-def sweep(db: sqlite3.Connection, now: datetime) -> None:
-    db.execute(
-        "DELETE FROM outbox WHERE finished_at < ? AND (state != 'failed' OR finished_at < ?)",
-        (_stamp(now - KEYS_KEPT), _stamp(now - FAILURES_KEPT)),
-    )
-
-
 def _once_allowed(db: sqlite3.Connection, call_id: str, after_call: bool) -> State:
     in_progress = "SELECT 1 FROM calls WHERE id = ? AND outcome IS NULL"
     return "waiting" if after_call and db.execute(in_progress, (call_id,)).fetchone() else "queued"
