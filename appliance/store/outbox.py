@@ -215,5 +215,5 @@ def _job(row: sqlite3.Row | Mapping[str, Any]) -> Job:
     return Job(**fields | {"payload": json.loads(row["payload"])})
 
 
-def _stamp(moment: datetime | None = None) -> str:
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+def _stamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
