@@ -168,11 +168,12 @@ async def measure(office: Path, data: Path, turns: list[Samples], calls: int) ->
             await asyncio.gather(*(each.hang_up() for each in ringing))
             await asyncio.sleep(WRAP_UP_S)
             peaks.append(watch.report("Afterwards"))
-            heard = [turn for record in newest_first(data) for turn in said(record, "caller")]
-            print(
-                f"\n{len(heard)} turns were heard, the longest of {max(len(t.split()) for t in heard)} words."
-            )
-            print(*re.findall(r"(?im)^.*\b(?:warning|error)\b.*", box.log), sep="\n")
+            heard = sum(len(turn.split()) for each in newest_first(data) for turn in said(each, "caller"))
+            spoken = calls * len(" ".join([*QUESTIONS, *[STORY] * STORIES]).split())
+            print(f"\nThe box wrote down {heard} of the {spoken} words that the callers said.")
+            if heard < spoken / 2:
+                print("That is too few for these figures to count. Is the machine busy with something else?")
+            print(*re.findall(r"(?im)^.*\b(?:warning|error)\b.*", box.log), sep="\n", flush=True)
             return max(peaks)
         finally:
             watching.cancel()
