@@ -37,10 +37,8 @@ class AgentVoice:
                 "Name a Piper voice's file or a server in 'engines: tts'."
             )
         self._language, self._speed = agent.language, agent.speed
-        self._pronounce = Pronouncer(
-            agent.pack, settings.country, agent.pronounce, datetime.now(settings.zone).date()
-        )
-        self._cache = cache
+        self._zone, self._cache = settings.zone, cache
+        self._pronouncer_on = lru_cache(1)(partial(Pronouncer, agent.pack, settings.country, agent.pronounce))
 
     async def synthesise_ahead(self, sentences: Sequence[str]) -> None:
         """Raises DeskbellError if the agent has no voice that works."""
