@@ -52,6 +52,10 @@ class AgentVoice:
     async def sound(self, sentence: str, priority: Priority) -> bytes:
         return await self._sound(self._pronounce(sentence), priority, keep=False)
 
+    def _pronounce(self, sentence: str) -> str:
+        """Whether a date's year is spoken depends on today's, which may have been 1970 at the start."""
+        return self._pronouncer_on(datetime.now(self._zone).date())(sentence)
+
     async def _sound(self, spoken: str, priority: Priority, *, keep: bool) -> bytes:
         async def speak(voice: TtsEngine) -> bytes:
             if ready := self._cache.get(self._maker(voice), spoken):
