@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache, partial
 from typing import Protocol
 
 from appliance.audio import pcm
