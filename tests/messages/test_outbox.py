@@ -1,5 +1,4 @@
 import sqlite3
-from datetime import UTC, datetime, timedelta
 
 from hypothesis import settings
 from hypothesis import strategies as st
