@@ -9,6 +9,7 @@ import inspect
 import json
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -18,7 +19,6 @@ import traceback
 from pathlib import Path
 
 import dns.message
-import dns.query
 import httpx2
 
 from appliance import paths
@@ -130,10 +130,11 @@ class Steps(Box):
         assert not await self.root("find /opt/deskbell ! -type l \\( ! -user root -o -perm /022 \\)")
 
     async def the_page_is_announced_and_served_on_a_low_port(self):
-        with self.neighbour.entered():
-            query = dns.message.make_query("deskbell.local", "A", flags=0)
-            assert BOX in dns.query.udp(query, "224.0.0.251", timeout=30, port=5353).to_text()
-        assert httpx2.get("http://127.0.0.1:443/healthz", trust_env=False, timeout=30).text == "up"
+        with self.neighbour.entered(), socket.socket(type=socket.SOCK_DGRAM) as asker:
+            asker.settimeout(30)
+            asker.sendto(dns.message.make_query("deskbell.local", "A").to_wire(), ("224.0.0.251", 5353))
+            assert socket.inet_aton(BOX) in asker.recv(1500)
+        assert httpx2.get("http://127.0.0.1:443/healthz", trust_env=False, timeout=30).text.strip() == "up"
         assert not await self.root("journalctl -q -u deskbell -p warning")
 
     async def a_call_runs_its_program_and_has_its_own_log(self):
