@@ -78,6 +78,7 @@ async def _new_box(folder: Path, check: Check) -> None:
     record = next(newest_first(data))
     check(len(said(record, "caller")) >= len(LINES), "a new box has the call as far as it had got")
     check(record["messages"] and Path(record["recording"]).stat().st_size, "with its message and its sound")
+    shutil.copy(folder / "old" / cache.FILE_NAME, data)  # only so that it starts sooner
     settings = data / "office" / "deskbell.yaml"
     edit(settings, next(line for line in settings.read_text().splitlines() if line.startswith("sip:")), "")
     async with running_box(data / "office", data) as box:
