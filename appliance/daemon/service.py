@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from pathlib import Path
 
 from filelock import Timeout
 
 from appliance.config.office import SETTINGS_FILE, Office
 from appliance.control import server as control
-from appliance.daemon import browser, web
+from appliance.daemon import browser, chores, web
 from appliance.daemon.alerts.watch import Watch
 from appliance.daemon.clock import watch_the_clock
 from appliance.daemon.disk_trouble import whenever_writable
@@ -75,32 +76,25 @@ async def _running(
     }
     watch = Watch(reception, lines, data)
     commands["status"] = watch.adding_troubles(commands["status"])
+    wipe = partial(wipe_between_calls, data, lambda: bool(reception.calls))
+    work: dict[str, chores.Chore] = {
+        "The outbox": partial(whenever_writable, reception.store, reception.back_office.courier.run),
+        "Retention": partial(keep_within_limits, lambda: reception.office.settings, data),
+        "Wiping": partial(whenever_writable, reception.store, wipe),
+        "Serving the page": partial(_serve_the_page, reception, data),
+        "Watching the clock": partial(watch_the_clock, data),
+        "Alerting": watch.run,
+    }
+    if reloader and (service := asyncio.current_task()):
+        work |= {
+            "Following the office's files": reloader.follow,
+            "Reporting to systemd": partial(keep_systemd_informed, reception, lines),
+            "Stopping gently": partial(stop_gently_when_asked, reception, lines, service.cancel),
+        }
     with _sole_daemon(data):
         reception.store.close_lost_calls()
-        async with control.serving(data, commands), browser.serving(reception, data):
-            work = [
-                whenever_writable(reception.store, reception.back_office.courier.run),
-                keep_within_limits(lambda: reception.office.settings, data),
-                whenever_writable(
-                    reception.store, lambda: wipe_between_calls(data, lambda: bool(reception.calls))
-                ),
-                _serve_the_page(reception, data),
-                watch_the_clock(data),
-                watch.run(),
-            ]
-            if reloader and (service := asyncio.current_task()):
-                work += [
-                    reloader.follow(),
-                    keep_systemd_informed(reception, lines),
-                    stop_gently_when_asked(reception, lines, service.cancel),
-                ]
-            chores = [asyncio.create_task(each) for each in work]
-            try:
-                yield
-            finally:
-                for chore in chores:
-                    chore.cancel()
-                await asyncio.wait(chores)
+        async with control.serving(data, commands), browser.serving(reception, data), chores.doing(work):
+            yield
 
 
 async def _serve_the_page(reception: Reception, data: Path) -> None:

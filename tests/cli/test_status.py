@@ -21,9 +21,10 @@ class Call:
     [(8, 1, 10, "8 of 8", 2), (0, 0, 4, "0 of 8", 4), (9, 0, 9, "8 of 8, and 1 on the spare line", 0)],
 )
 def test_only_the_calls_that_an_agent_serves_count(
-    monkeypatch, capsys, served, turned_away, legs, in_progress, others
+    monkeypatch, capsys, tmp_path, served, turned_away, legs, in_progress, others
 ):
     reception = SimpleNamespace(office=office_at(GARAGE), models=SimpleNamespace(in_use=list), fault=None)
+    reception.is_draining, reception.store = False, SimpleNamespace(folder=tmp_path)
     board = Switchboard(reception, None)
     reception.calls = [Call() for _ in range(served + turned_away)]
     board.turned_away, board.legs = set(reception.calls[served:]), range(legs)

@@ -12,7 +12,7 @@ import pytest
 
 from appliance.config import files
 from appliance.control.client import ask
-from appliance.daemon import last_good, supervision
+from appliance.daemon import chores, last_good, supervision
 from appliance.engines.scheduler import Priority, Scheduler
 from appliance.errors import DeskbellError
 from appliance.telephony.loopback.call import CallRefusedError
@@ -113,3 +113,17 @@ def test_files_that_changed_while_they_were_copied_do_not_replace_the_last_good_
     kept = last_good.load(office, data)
     assert kept.folder == office and kept.agents["desk"].answers
     assert last_good.load(GARAGE, data) is None
+
+
+async def test_a_chore_that_fails_is_started_again(monkeypatch):
+    monkeypatch.setattr(chores, "RESTART_PAUSE_S", 0)
+    tries = []
+
+    async def chore():
+        tries.append(None)
+        if len(tries) < 3:
+            raise LookupError
+
+    async with chores.doing({"Sweeping": chore}):
+        await until(lambda: len(tries) >= 3)
+    assert len(tries) == 3

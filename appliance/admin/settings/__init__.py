@@ -24,7 +24,9 @@ LAYOUT = Layout(
             },
         ),
         "phone": Tab("Phone lines", {"Phone lines": "sip", "Numbers that it may dial": "dial"}),
-        "messages": Tab("Messages", {"Who gets messages": "notify", "Mail server": "mail"}),
+        "messages": Tab(
+            "Messages", {"Who gets messages": "notify", "Mail server": "mail", "Alerts": "alerts"}
+        ),
         "calendars": Tab("Calendars", {"Calendars": "calendars"}),
         "advanced": Tab(
             "Advanced",
