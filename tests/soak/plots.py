@@ -87,11 +87,8 @@ def clinic_in(folder):
 def takes_of_every_line(seed):
     """The same few are used all hour, so each is one that the recogniser can make out."""
     onnxruntime.set_seed(seed)
-    voice, recogniser = (
-        Voice(installed_path(default_for("tts"))),
-        Recogniser(installed_path(default_for("stt"))),
-    )
-    speak = with_retakes(voice, recogniser.transcribe)
+    recogniser = Recogniser(installed_path(default_for("stt")))
+    speak = with_retakes(Voice(installed_path(default_for("tts"))), recogniser.transcribe)
     lines = dict.fromkeys(words for plot in PLOTS for words, _ in plot.turns)
     return {words: [speak(words) for _ in range(TAKES)] for words in lines}
 

@@ -105,6 +105,11 @@ class Account(pj.Account):  # type: ignore[misc]
     def register(self) -> None:
         self._standing.hurry()
 
+    def check_in(self) -> None:
+        """The answer shows whether the router has a new public address."""
+        if self._standing.is_good:
+            self._standing.hurry()
+
     def unregister(self) -> None:
         self._leaving = True
 

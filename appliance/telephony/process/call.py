@@ -120,8 +120,8 @@ class Call(TrunkCall):
         elif self._is_confirmed and self._hang_up_at == math.inf:
             self.follow_trunk(now)
             self._media.tick(now)
-            if self._media.has_just_fallen_silent(now):  # the router may have a new public address
-                self._account.register()
+            if self._media.has_just_fallen_silent(now):
+                self._account.check_in()
             if self._referral:
                 self._media.expect_packets(now)  # a trunk may send none while it rings someone else
                 self._referral.tick(now)
