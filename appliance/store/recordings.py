@@ -27,7 +27,7 @@ _HEADER = struct.Struct("<4sI4s4sIHHIIHH4sI")
 
 
 def name_for(call_id: str, started: datetime) -> str:
-    """Within the data folder. Names sort by age, which a copy of the folder does not reset."""
+    """Within the data folder."""
     return f"{FOLDER}/{started.astimezone(UTC):%Y%m%dT%H%M%SZ}-{call_id}.wav"
 
 
@@ -56,14 +56,6 @@ class Recordings:
             dropped.set_exception(OSError(errno.EBUSY, "the disk cannot keep up"))
             return dropped
         return self._thread.submit(self._write, self._data / name, frame * _FRAME_BYTES, sound, rate)
-
-    def delete_before(self, name: str) -> Future[None]:
-        def delete() -> None:
-            for path in sorted(self._data.glob(f"{FOLDER}/{'[0-9]' * 8}T*Z-*.wav")):
-                if path < self._data / name:
-                    path.unlink(missing_ok=True)
-
-        return self._thread.submit(delete)
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -55,13 +55,6 @@ class Store:
         lost = "UPDATE calls SET outcome = 'gateway_lost' WHERE outcome IS NULL AND channel = ?"
         self.write(*((lost, (channel,)) for channel in database.DAEMON_CHANNELS))
 
-    async def delete_recordings(self, before: datetime) -> None:
-        """The files first, since a full disk may take no other change."""
-        first_kept = name_for("", before)
-        await asyncio.wrap_future(self.recordings.delete_before(first_kept))
-        forget = "UPDATE calls SET recording = NULL WHERE recording < ?"
-        await self.transact(lambda db: db.execute(forget, (first_kept,)).close())
-
     def close(self) -> None:
         self.recordings.close()  # first, since a new file is still to be named in its record
         self._thread.shutdown()

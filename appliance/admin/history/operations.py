@@ -127,10 +127,7 @@ def hang_up_call(id: str) -> None:
 def erase_caller(body: Caller) -> Erased:
     """Erases a caller's calls, recordings and messages, and the personal details of their bookings."""
     traces = erasure.traces_of(box.db, body.caller, country())
-    if traces.calls or traces.bookings:
-        erasure.erase(box.db, traces)
-    if erasure.is_wipe_due(box.db) and not database.daemon_runs(box.data):  # which would see to it
-        erasure.wipe(box.db)
+    erasure.erase_and_wipe(box.db, traces)
     return Erased(
         calls=len(traces.calls),
         messages=traces.messages,
