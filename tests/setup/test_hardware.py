@@ -121,7 +121,8 @@ def test_an_unknown_profile_is_refused(office_on):
         office_on(MINI_PC, "profile: smal")
 
 
-def test_check_names_the_profile_and_its_reason(office_on, capsys):
+def test_check_names_the_profile_and_its_reason(office_on, capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("DESKBELL_MODELS", str(tmp_path))  # or it would load them to compare examples
     assert main(["check", "--config", str(office_on(PI_4GB).folder)]) == 0
     assert "is small, because this box has 4.1 GB of memory, 4 aarch64 cores" in capsys.readouterr().out
 
