@@ -25,10 +25,10 @@ def in_loop(test):
 
 
 @contextlib.asynccontextmanager
-async def opened(office, data):
+async def opened(office, data, **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(editions, "Meaning", lambda cache: meaning())  # loaded once for all the tests
-        async with open_reception(office_at(office), data) as reception:
+        async with open_reception(office_at(office), data, **options) as reception:
             courier = asyncio.create_task(
                 whenever_writable(reception.store, reception.back_office.courier.run)
             )

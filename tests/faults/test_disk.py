@@ -27,6 +27,7 @@ from tests.faults.visitors import BOOKING
 from tests.messages.servers import web_server
 from tests.rigs import disks
 from tests.soak.victim import until
+from tests.support import deskbell
 
 SORRY = "Sorry"
 NOBODY = 65534
@@ -97,9 +98,7 @@ async def test_a_box_that_starts_on_a_bad_disk_answers_confirms_nothing_and_mend
     assert (first["transcript"][1]["text"], first["outcome"]) == ("How much is a crate?", "no_transport")
 
 
-@pytest.mark.parametrize(
-    "fault", ["fill", "cut_power"]
-)  # The second is a card that fails every read and write.
+@pytest.mark.parametrize("fault", ["fill", "break_down", "cut_power"])  # After the last, reads fail too.
 @in_loop
 async def test_a_disk_that_fails_in_mid_call_gets_no_booking_confirmed(office, card, data, fault):
     async with opened(office, data) as reception:
@@ -137,6 +136,16 @@ async def test_a_message_that_cannot_be_stored_is_confirmed_only_if_it_was_sent_
 
 
 @in_loop
+async def test_a_rehearsal_sends_nothing_on(tmp_path, card, data):
+    card.fill()
+    with web_server() as receiver:
+        office = depot.write_office(tmp_path / "office", notify=depot.notifying(receiver))
+        async with opened(office, data, is_rehearsal=True) as reception:
+            assert (await leave(await ring(reception), "1111")).startswith(SORRY)
+    assert not receiver.requests
+
+
+@in_loop
 async def test_a_tool_that_reads_the_calls_record_works_without_the_disk(tmp_path, data, spoil):
     echo = {"description": "Repeat.", "examples": ["Repeat after me."], "steps": {"say": "{{call.heard}}"}}
     spoil()
@@ -164,6 +173,7 @@ async def test_what_was_confirmed_or_published_outlives_a_power_cut(card, data):
     card.make_read_only()  # so that all of it is read from the write-ahead log as the cut left it
     [record] = newest_first(data)
     assert (tickets(data), len(record["bookings"]), unsynced.exists()) == (["Ticket 1111"], 1, False)
+    assert "Ticket 1111" in deskbell("inbox", "--config", office, "--data", data).stdout
     assert office_at(office).libraries["desk"].passages[-1].text == "Pallets are nine dollars."
 
 

@@ -48,6 +48,12 @@ class Disk:
         """As after a reboot, so nothing may have a file open for writing."""
         _run("mount", "-o", "remount,ro", self.folder)
 
+    def break_down(self):
+        """As ext4 does when it finds a fault: read-only at once, under whoever is writing."""
+        device = self.folder.stat().st_dev
+        name = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}").resolve().name
+        Path("/sys/fs/ext4", name, "trigger_fs_error").write_text("a test")
+
     def mend(self):
         _run("mount", "-o", "remount,rw", self.folder)
         (self.folder / "filler").unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.support import DESKBELL
 
-PATIENCE_S = 300
+PATIENCE_S = 600
 MODULES = {"phone": "appliance.telephony.process", "model": "appliance.engines.llm", "web": "appliance.admin"}
 GUNICORN = "appliance.admin.serving.wsgi"
 

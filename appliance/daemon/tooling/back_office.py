@@ -38,9 +38,15 @@ class _Unsent(Messages):
         """The tool's run is in the call's record, and that is all that a trial leaves."""
 
 
+class _Rehearsed(Messages):
+    async def _send_on(self, *_: Any) -> list[Any]:
+        """A rehearsal reaches nobody, even when its disk is full."""
+        return []
+
+
 def kit_for(office: Office, store: Store, courier: Courier, *, is_rehearsal: bool) -> Kit:
     directories = {name: library.directory for name, library in office.libraries.items()}
-    messages = Messages(store, office.settings, directories)
+    messages = (_Rehearsed if is_rehearsal else Messages)(store, office.settings, directories)
     calendars = Calendars(store, office.settings, scratch=is_rehearsal)
     outside = (RehearsedOutside if is_rehearsal else Outside)(office.settings, office.folder, office.secrets)
     return Kit(store, messages, calendars, outside, courier.wake)
