@@ -31,7 +31,7 @@ DERIVED = ("last-good-office*", "scratch-calendar")
 # All that the box writes, for an office whose folder is the data folder too.
 THE_BOXS_OWN = (
     *(f"{FILE_NAME}*", *SMALL_FILES, DRAFTS, RECORDINGS, *DERIVED, f"{ASIDE}-*", ID_FILE),
-    *("cache.db*", "alerts.json", "couriers", "*.lock", "*.sock"),
+    *("cache.db*", "alerts.json", "couriers", "open-calls*", "*.lock", "*.sock"),
 )
 
 
