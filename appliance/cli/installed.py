@@ -70,10 +70,13 @@ def _as_the_service(args: argparse.Namespace, argv: list[str]) -> int:
     is_elsewhere = args.config != paths.STARTER_OFFICE and not args.config.resolve().is_relative_to(
         layout.DATA
     )
-    right = "dac_override" if named else "dac_read_search" if is_elsewhere else None
-    # The last option makes os.access heed the right, as open does.
-    rights = [f"--inh-caps=+{right}", f"--ambient-caps=+{right}", "--securebits=+no_setuid_fixup"]
-    command = [*machine.as_the_service(*(rights if right else ())), str(_RELEASE / "deskbell"), *argv]
+    # The first is the daemon's own, without which `doctor` cannot see the daemon's sockets.
+    rights = "+net_bind_service"
+    if named or is_elsewhere:
+        rights += ",+dac_override" if named else ",+dac_read_search"
+    # The last option makes os.access heed them, as open does.
+    options = (f"--inh-caps={rights}", f"--ambient-caps={rights}", "--securebits=+no_setuid_fixup")
+    command = [*machine.as_the_service(*options), str(_RELEASE / "deskbell"), *argv]
     os.environ.update(HOME=str(layout.DATA), USER=layout.USER, LOGNAME=layout.USER)
     _hand_over_data()
     if args.command == "restore":
