@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
+from appliance.errors import DeskbellError
 from appliance.store import clock
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ async def watch_the_clock(data: Path) -> NoReturn:
             log.info("The clock is right again")
         was_in_doubt = bool(doubt)
         if not doubt and (not noted or abs(now - noted) > clock.NOTE_WITHIN / 2):
-            with contextlib.suppress(OSError):  # a full disk is reported by the store
+            with contextlib.suppress(OSError, DeskbellError):  # a full disk is reported by the store
                 await asyncio.to_thread(clock.note, data, now)
                 noted = now
         await asyncio.sleep(LOOK_EVERY_S)
