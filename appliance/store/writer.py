@@ -48,7 +48,10 @@ class Store:
 
     async def transact[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Result:
         """Returns once it is on the disk. It is not given up when the task that asked for it is cancelled."""
-        return await asyncio.shield(asyncio.wrap_future(self.submit(work)))
+        done = asyncio.wrap_future(self.submit(work))
+        done.add_done_callback(asyncio.Future.exception)  # `shield` would log a failure that nobody waits for
+        await asyncio.wait([done])
+        return done.result()
 
     def close_lost_calls(self) -> None:
         """For a daemon that is starting: whatever calls are still open, its forerunner died in."""

@@ -1,7 +1,6 @@
 """The last words of the calls in progress, for whichever phone process comes next."""
 
 import contextlib
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -49,6 +48,6 @@ def _write(file: Path, words: list[LastWords]) -> None:
     if not words:
         file.unlink(missing_ok=True)
         return
-    with open(draft := file.with_suffix(".new"), "wb", opener=lambda *how: os.open(*how, 0o600)) as opened:
-        opened.write(msgspec.msgpack.encode(words))
+    (draft := file.with_suffix(".new")).touch(mode=0o600)
+    draft.write_bytes(msgspec.msgpack.encode(words))
     draft.replace(file)

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import re
 import shutil
 import sys
 
@@ -49,7 +50,8 @@ def main(argv: list[str]) -> None:
         office = depot.write_office(card.folder / "office", admin={"listen": "127.0.0.1:0"})
         box = Victim(office, data, folder / "log")
         asyncio.run(_ring(box, office, card, data, visits))
-        failures = ["the daemon crashed"] * bool(box.daemon.returncode or "Traceback" in box.log.read_text())
+        has_crashed = box.daemon.returncode or re.search("Traceback|failed with", box.log.read_text())
+        failures = ["the daemon or one of its chores crashed"] if has_crashed else []
         transcribe = Recogniser(installed_path(default_for("stt"))).transcribe
         for state, visit in visits.items():
             words, is_stored = visit.last_words(transcribe), visit.is_stored(data)
