@@ -70,15 +70,16 @@ class Pc:
 
 
 @contextlib.contextmanager
-def switched_on(disk, router, *, emulated, cpu):
-    """With Secure Boot on, as PCs are sold. Leaving the block cuts the power."""
+def switched_on(disk, router, *, emulated, cpu, memory_gb):
+    """Leaving the block cuts the power. Secure Boot is on when emulated: it needs SMM, which KVM may lack."""
+    flavour = "4M.ms" if emulated else "4M"
     with scratch("qemu") as folder:
-        shutil.copy(FIRMWARE / "OVMF_VARS_4M.ms.fd", folder / "settings")
+        shutil.copy(FIRMWARE / f"OVMF_VARS_{flavour}.fd", folder / "settings")
         command = [
             *(find("qemu-system-x86_64"), "-nodefaults", "-display", "none", "-serial", "stdio"),
-            *("-machine", "q35,smm=on", "-accel", "tcg" if emulated else "kvm", "-cpu", cpu),
-            *("-smp", "2", "-m", "8G", "-device", "i6300esb"),
-            *("-drive", f"if=pflash,format=raw,readonly=on,file={FIRMWARE / 'OVMF_CODE_4M.ms.fd'}"),
+            *("-machine", "q35", "-accel", "tcg" if emulated else "kvm", "-cpu", cpu),
+            *("-smp", "2", "-m", f"{memory_gb}G", "-device", "i6300esb"),
+            *("-drive", f"if=pflash,format=raw,readonly=on,file={FIRMWARE / f'OVMF_CODE_{flavour}.fd'}"),
             *("-drive", "if=pflash,format=raw,file=settings"),
             *("-drive", f"if=virtio,format=raw,file={disk.path}"),
             *("-netdev", "tap,id=lan,ifname=lan,script=no", "-device", "virtio-net,netdev=lan,romfile="),

@@ -47,8 +47,11 @@ IDENTITY = "cat /etc/machine-id /etc/ssh/ssh_host_ed25519_key.pub; sha256sum /va
 def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="scripts/soak image", description=__doc__)
     parser.add_argument("file", type=Path, metavar="FILE", help="made by `image-build/build x86-64`")
-    parser.add_argument("--emulate", action="store_true", help="do without KVM, many times slower")
+    parser.add_argument(
+        "--emulate", action="store_true", help="do without KVM: far slower, and with Secure Boot"
+    )
     parser.add_argument("--cpu", default="max", help="QEMU's model of processor (default: %(default)s)")
+    parser.add_argument("--memory", type=int, default=8, metavar="GB", help="(default: %(default)s)")
     args = parser.parse_args(argv)
     if not args.file.is_file():
         parser.error(f"{args.file} is not a file")
@@ -175,7 +178,8 @@ class Trial:
         print(f"Booting {how}", flush=True)
         began = time.monotonic()
         emulated = self.args.emulate or not os.access("/dev/kvm", os.W_OK)
-        with switched_on(self.disk, self.router, emulated=emulated, cpu=self.args.cpu) as pc:
+        hardware = {"emulated": emulated, "cpu": self.args.cpu, "memory_gb": self.args.memory}
+        with switched_on(self.disk, self.router, **hardware) as pc:
             yield pc
         print(f"  Power cut after {time.monotonic() - began:.0f} s", flush=True)
 
