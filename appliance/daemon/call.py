@@ -51,7 +51,7 @@ class Call:
         self._speaker = Speaker(line, record, self.notes, self._now)
         self._soundtrack = Soundtrack(line, record)
         self.tools = CallTools(self, posts, back_office.kit, record, self.log)
-        self._jobs, self._tool_jobs = Jobs(self._fail), Jobs(self._fail)
+        self._jobs, self._tool_jobs = Jobs(self._fail, self.id), Jobs(self._fail, self.id)
         self._failed = False
         self._changed = asyncio.Event()
         self._coverage = Coverage()

@@ -7,11 +7,13 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from appliance.log_context import for_call
 from appliance.outcomes import Miss, Outcome, ToolStatus
 from appliance.store import database, questions, reader
 from appliance.store.recordings import Recordings, name_for
@@ -40,11 +42,11 @@ class Store:
 
     def note(self, work: Callable[[sqlite3.Connection], None]) -> Future[None]:
         """For what nobody is told the outcome of. If the disk refuses it, it is done once the disk mends."""
-        return self._thread.submit(self._scribe.note, work)
+        return self._thread.submit(copy_context().run, self._scribe.note, work)
 
     def submit[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Future[Result]:
         """Done in its turn or not at all. No other process can write meanwhile."""
-        return self._thread.submit(self._scribe.transact, work)
+        return self._thread.submit(copy_context().run, self._scribe.transact, work)
 
     async def transact[Result](self, work: Callable[[sqlite3.Connection], Result]) -> Result:
         """Returns once it is on the disk. It is not given up when the task that asked for it is cancelled."""
@@ -156,4 +158,4 @@ class CallRecord:
 
     def _write(self, *statements: Statement) -> Future[None]:
         self._statements += statements
-        return self._store.write(self._exists, *statements)
+        return for_call(self.id).run(self._store.write, self._exists, *statements)

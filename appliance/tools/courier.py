@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapp
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from appliance.log_context import for_call
 from appliance.store import outbox, presence
 from appliance.store.outbox import Job
 from appliance.store.writer import Store
@@ -121,7 +122,7 @@ class Courier:
 
     def _start(self, jobs: list[Job]) -> None:
         for job in jobs:
-            task = asyncio.create_task(self._carry(job))
+            task = asyncio.create_task(self._carry(job), context=for_call(job.call_id))
             self._running[task] = job
             task.add_done_callback(self._make_room)
 
