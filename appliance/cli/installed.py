@@ -42,7 +42,6 @@ def launch(argv: list[str]) -> int:
 def _use_the_release() -> None:
     os.environ["XDG_CACHE_HOME"] = str(_RELEASE / "cache")
     os.environ.pop("DESKBELL_MODELS", None)
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or onnxruntime reports to Microsoft
     # A Python copied from conda would look for the authorities in the home that it came from.
     os.environ.setdefault("SSL_CERT_FILE", "/etc/ssl/certs/ca-certificates.crt")
 

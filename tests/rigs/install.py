@@ -16,7 +16,7 @@ PACKAGES = (
     *("dnsmasq-base", "iproute2", "nftables"),
     *("libasound2-plugins", "pulseaudio", "pulseaudio-utils"),
     "chromium",
-    "libfaketime",
+    *("libfaketime", "systemd"),
     *("debian-archive-keyring", "mmdebstrap"),
 )
 # Debian 12 has no Asterisk, so Debian 11's is unpacked, with its libraries, into a folder.
