@@ -8,13 +8,12 @@ from typing import NoReturn
 
 from appliance.daemon.phone.lines import Lines
 from appliance.daemon.reception import Reception
-from appliance.engines.scheduler import Priority
 from appliance.setup import native
 
 log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 2.0
-MODELS_PATIENCE_S = 10.0  # A caller's job goes first, and none takes more than a few seconds.
+MODELS_PATIENCE_S = 10.0  # for one job. A long queue is no reason to cut every call off.
 
 
 def is_supervised() -> bool:
@@ -38,7 +37,7 @@ async def hindrance(reception: Reception, lines: Lines) -> str | None:
         return "no speech recogniser is answering"
     try:
         async with asyncio.timeout(MODELS_PATIENCE_S):
-            await reception.models.scheduler.run(Priority.WAITING, lambda: None)
+            await reception.models.scheduler.between_jobs()
     except TimeoutError:
         return "a model is stuck"
     return None

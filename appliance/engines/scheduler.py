@@ -68,6 +68,12 @@ class Scheduler:
             outcome.cancel()
             self.abandon(steps)
 
+    async def between_jobs(self) -> None:
+        """Returns when the running job has ended, however many wait."""
+        future: Future[None] = Future()
+        self._put(_HOUSEKEEPING, next(self._order), future, lambda: None)
+        await asyncio.wrap_future(future)
+
     def abandon(self, steps: Generator[Any, None, Any]) -> None:
         """Closes a job on the worker's thread, since a step may still be running there."""
         self._put(_HOUSEKEEPING, next(self._order), Future(), steps.close)

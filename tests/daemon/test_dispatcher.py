@@ -43,7 +43,7 @@ async def test_a_box_that_is_full_stopping_or_dead_leaves_its_calls_to_the_other
 
         dialled = await asyncio.to_thread(ask, other.data, "call", number="+13125550104")
         incoming = await asyncio.wait_for(here.provider.next_call(), 30)
-        assert f"3125550104@{here.provider.server}" in incoming.invite.first_line
+        assert f"3125550104@{here.provider.server}" in incoming.uri
         await asyncio.to_thread(ask, other.data, "hang_up", id=dialled["id"])
         await until(lambda: not calls_on(other))
 

@@ -91,8 +91,11 @@ async def test_the_watchdog_is_not_fed_while_a_caller_could_not_be_served(monkey
         models=SimpleNamespace(scheduler=scheduler),
     )
     lines = SimpleNamespace(board=object())
-    stuck = asyncio.create_task(scheduler.run(Priority.WAITING, is_released.wait))
-    await asyncio.sleep(0)
+    has_begun = threading.Event()
+    stuck = asyncio.create_task(
+        scheduler.run(Priority.WAITING, lambda: has_begun.set() or is_released.wait())
+    )
+    await until(has_begun.is_set)
     assert await supervision.hindrance(reception, lines) == "a model is stuck"
     is_released.set()
     await stuck
