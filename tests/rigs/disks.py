@@ -11,6 +11,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 from tests.rigs.programs import find, unavailable
 
 _EXT4_IOC_SHUTDOWN = 0x8004587D
@@ -90,8 +92,10 @@ def disk(within, megabytes=64):
 
 @contextlib.contextmanager
 def _own_mounts():
-    if os.geteuid() or not Path("/dev/loop-control").exists():
-        unavailable("A disk of the test's own needs root and loop devices.")
+    if os.geteuid():
+        unavailable("A disk of the test's own needs root.")
+    if not Path("/dev/loop-control").exists():  # which no package would mend
+        pytest.skip("This kernel or container has no loop devices.")
     here = Path.cwd()
     with Path("/proc/thread-self/ns/mnt").open() as home:
         os.unshare(os.CLONE_NEWNS)
