@@ -14,7 +14,15 @@ LONGEST_VALUE_OUT = 256
 
 _CUSTOM = re.compile(r"x-[a-z0-9_.-]+|user-to-user", re.IGNORECASE | re.ASCII)
 _OF_INTEREST = ("diversion", "history-info", "user-agent")
-_COMPACT = {"f": "from", "t": "to", "c": "content-type", "o": "event", "v": "via", "i": "call-id", "m": "contact"}
+_COMPACT = {
+    "f": "from",
+    "t": "to",
+    "c": "content-type",
+    "o": "event",
+    "v": "via",
+    "i": "call-id",
+    "m": "contact",
+}
 _WITHHELD = re.compile(r"anonymous|restricted|private|unavailable|unknown", re.IGNORECASE)
 
 
