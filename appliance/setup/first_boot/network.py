@@ -81,7 +81,8 @@ def for_networkd(network: Network) -> str | None:
     if not network.address and not network.dns:
         return None
     lines = ["[Match]", f"Type={'wlan' if network.wifi else 'ether'}", "Kind=!*"]
-    lines += ["[Network]", "MulticastDNS=resolve", *(f"DNS={ip}" for ip in network.dns or [network.gateway])]
+    servers = " ".join(map(str, network.dns)) or network.gateway
+    lines += ["[Network]", "MulticastDNS=resolve", f"DNS={servers}"]
     if network.address:
         lines += [f"Address={network.address}", f"Gateway={network.gateway}"]
     else:
