@@ -14,6 +14,7 @@ def run(args: argparse.Namespace) -> None:
         raise BadInputError("--keep should be 1 or more.")
     if args.keep and (args.path == "-" or path.is_file()):
         raise BadInputError("--keep is for a folder of backups.")
+    _refuse_misspelt_folders(args.config, args.data)
     if args.path == "-":
         if sys.stdout.isatty():
             raise BadInputError("A backup is not text. Send it to a file: deskbell backup - > box.tar.gz")
@@ -30,6 +31,14 @@ def run(args: argparse.Namespace) -> None:
             f"{saved.shortfall} So this one has everything but the recordings."
             " If room is short, use a larger disk, a lower --keep, or a lower keep_recordings_days."
         )
+
+
+def _refuse_misspelt_folders(office: Path, data: Path) -> None:
+    """Half a backup would replace a whole one, or push it out of its folder."""
+    if not data.is_dir():
+        raise BadInputError(f"There is nothing to back up in {data}. Name the box's folder with --data.")
+    if not office.is_dir():
+        raise BadInputError(f"There is no office in {office}. Name its folder with --config.")
 
 
 def _tell(notes: list[str]) -> None:

@@ -168,6 +168,22 @@ def test_slips_are_refused_and_lose_nothing(data, tmp_path):
         assert "under way" in command("backup", tmp_path, "--data", data).err
 
 
+@pytest.mark.parametrize("option", ["--config", "--data"])
+def test_a_misspelt_folder_does_not_replace_a_whole_backup_with_half_of_one(data, tmp_path, option):
+    where = ("--config", data / "office", "--data", data)
+    succeeds("backup", file := tmp_path / "box.tar.gz", *where)
+    whole = file.read_bytes()
+    result = command("backup", file, *where, option, tmp_path / "misspelt")
+    assert result.code == 2 and option in result.err
+    assert file.read_bytes() == whole and not (tmp_path / "misspelt").exists()
+
+
+def test_a_backup_with_no_records_says_so(data, tmp_path):
+    (unused := tmp_path / "unused").mkdir()
+    result = succeeds("backup", tmp_path / "box.tar.gz", "--config", data / "office", "--data", unused)
+    assert "It has no records" in result.err
+
+
 def test_where_the_recordings_do_not_fit_the_rest_is_saved_and_that_is_a_failure(data, tmp_path):
     """A limit on a file's size, as FAT32 has."""
     next(recordings.stored(data)).write_bytes(os.urandom(2_000_000))

@@ -91,6 +91,13 @@ def test_a_backup_of_an_old_database_is_migrated(data, tmp_path):
     assert not contents(data)["calls"]
 
 
+def test_a_file_given_as_the_office_is_not_blamed_on_the_backup(original, data, tmp_path):
+    (file := tmp_path / "deskbell.yaml").write_text("country: US")
+    result = command("restore", original.file, "--config", file, "--data", data)
+    assert result.code == 2 and "Name a folder with --config" in result.err
+    assert file.read_text() == "country: US"
+
+
 def test_a_damaged_database_is_replaced(original, data):
     (used(data) / database.FILE_NAME).write_bytes(b"rubbish" * 1000)
     succeeds("restore", original.file, "--data", data)

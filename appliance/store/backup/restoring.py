@@ -16,7 +16,7 @@ from appliance import paths
 from appliance.config import files
 from appliance.config.drafts import disk
 from appliance.config.drafts.ledger import Ledger
-from appliance.errors import DeskbellError
+from appliance.errors import BadInputError, DeskbellError
 from appliance.store import database
 from appliance.store.backup import PLAN_FILE, archive, catching_up, layout, swap
 from appliance.store.backup.archive import Manifest, Member
@@ -34,6 +34,8 @@ class Restored(NamedTuple):
 
 def restore(file: io.BufferedReader, name: str, office: Path, data: Path) -> Restored:
     office = paths.own_office(office, data)
+    if any(each.is_file() for each in (office, *office.parents)):
+        raise BadInputError(f"{office} cannot hold an office. Name a folder with --config, and not a file.")
     with layout.sole_use(data), _no_daemon(data), archive.reading(file, name) as (manifest, members):
         folders = {
             DATA: data,

@@ -46,6 +46,8 @@ def taken(office: Path, data: Path, target: Path | None) -> Iterator[Snapshot]:
         (copy := snapshot.folder / layout.DATA).mkdir()
         if live.exists():
             _copy_database(live, copy)
+        else:
+            snapshot.notes.append(f"It has no records, since {data} has none. --data names another folder.")
         for name in layout.SMALL_FILES:
             with contextlib.suppress(FileNotFoundError):
                 shutil.copyfile(data / name, copy / name)
@@ -118,7 +120,7 @@ def _copy_office(office: Path, snapshot: Snapshot) -> None:
                 copy_function=shutil.copyfile,
             )
         if not office.exists():
-            snapshot.notes.append("It has no office, since the box uses the starter. --config names another.")
+            snapshot.notes.append("It has no office. If the daemon is given a --config, give that here too.")
             return
         root = office.resolve()
         _copy_folder(root, snapshot.folder / layout.OFFICE, root, snapshot)
