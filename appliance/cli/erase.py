@@ -31,7 +31,10 @@ def run(args: argparse.Namespace) -> None:
         if not args.yes:
             _confirm(found)
         erasure.erase_and_wipe(db, traces)
-        print(f"Erased. {found}")
+        if traces.calls or traces.bookings:
+            print(f"Erased. {found}")
+        else:
+            print(f"The records have nothing of {caller}. Check that the number is whole and right.")
         if erasure.is_wipe_due(db):
             print("The running box wipes the last traces as soon as no call is in progress.")
 

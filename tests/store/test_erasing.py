@@ -91,6 +91,12 @@ def test_a_backup_made_before_the_wipe_has_no_trace_and_teaches_a_new_box(data, 
     assert not files_with(tmp_path / "new", *TRACES)
 
 
+def test_a_mistyped_number_is_not_called_erased(data, backup):
+    said = succeeds("erase", "555-0143", "--yes", "--data", data).out
+    assert "nothing of 555-0143" in said and "Erased" not in said
+    assert len(list(newest_first(data))) == 2
+
+
 def test_nothing_goes_without_a_yes(data, backup):
     result = command("erase", NUMBER, "--data", data)
     assert (result.code, result.err) == (
