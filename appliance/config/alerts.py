@@ -24,6 +24,8 @@ HEARTBEAT = Request.model_construct(url="{{secrets.heartbeat}}")
 
 
 def _address(given: SecretStr) -> SecretStr:
+    if "{{" in given.get_secret_value():
+        raise ValueError("a secret cannot be a part of this URL; put the whole URL in secrets.yaml")
     Url.parse(HEARTBEAT.url, {"heartbeat": given.get_secret_value()})
     return SecretStr(given.get_secret_value().strip())
 

@@ -107,9 +107,9 @@ def _check_id(given: str) -> str:
 
 def _without_unit(given: Any) -> Any:
     found = re.fullmatch(
-        r"(\d+(?:\.\d+)?) ?(?:(m|mins?|minutes?)|s|secs?|seconds?)", str(given).strip().lower()
+        r"(\d+(?:\.\d+)?)\s*(h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)", str(given).strip().lower()
     )
-    return float(found[1]) * (60 if found[2] else 1) if found else given
+    return float(found[1]) * {"h": 3600, "m": 60, "s": 1}[found[2][0]] if found else given
 
 
 Id = Annotated[str, AfterValidator(_check_id)]

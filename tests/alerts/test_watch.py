@@ -218,6 +218,7 @@ async def test_the_heartbeat_is_called_only_while_calls_can_be_answered(box, web
     [
         ({"email": "owner@garage.example"}, "e-mail needs a server"),
         ({"heartbeat": "hc-ping.example/t0ken"}, "should start with https://"),
+        ({"heartbeat": "https://hc-ping.example/{{secrets.t0ken}}"}, "put the whole URL in secrets.yaml"),
         ({"heartbeat": "http://192.168.1.5/t0ken"}, "the host in that secret is private"),
         ({"webhooks": {"ops": {"url": "http://192.168.1.5/", "secret": SECRET}}}, "is private"),
         ({"webhooks": {"ops": {"url": "https://a.example/", "body": "{{alert.text}}"}}}, "'alert.text'"),
@@ -227,6 +228,11 @@ def test_settings_that_cannot_work_are_refused(office, alerts, cause):
     with pytest.raises(OfficeError, match=cause) as refusal:
         load(office, {"alerts": alerts})
     assert "t0ken" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("written", "seconds"), [("1 hour", 3600), ("1.5h", 5400), ("5\xa0min", 300)])
+def test_after_takes_a_unit(office, written, seconds):
+    assert load(office, {"alerts": {"after": written}}).settings.alerts.after == seconds
 
 
 @pytest.mark.parametrize("language", available())
