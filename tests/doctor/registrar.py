@@ -10,17 +10,12 @@ PASSWORD = "a-secret-password"
 
 
 class Registrar(LoopbackTrunk):
-    """Also takes a REGISTER with no Contact, and adds `says` to its answers."""
+    """Adds `says` to its answers."""
 
     says = {}
 
     def _serve(self, request, source):
-        if request.method == "REGISTER" and "Contact" not in request.headers:
-            self.requests.append(request)
-            reply = request.reply(200) if self._knows_password(request) else self._challenge(request)
-        else:
-            reply = super()._serve(request, source)
-        if reply:
+        if reply := super()._serve(request, source):
             reply.headers.update({name: text.format(**reply.headers) for name, text in self.says.items()})
         return reply
 

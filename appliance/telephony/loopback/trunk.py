@@ -134,6 +134,8 @@ class LoopbackTrunk:
             return request.reply(self.refusals.pop(0))
         if not self._knows_password(request):
             return self._challenge(request)
+        if "Contact" not in request.headers:  # It only asks, as the doctor does.
+            return request.reply(200)
         expires = request.headers["Expires"]
         if expires == "0":
             self.contact = None
