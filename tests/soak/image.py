@@ -134,7 +134,7 @@ class Trial:
             old = self.ssh("cat /var/lib/deskbell/office.replaced-*/secrets.yaml")
             self.check("the old office is kept", TRUNK_PASSWORD in old)
             self.check(
-                "the file system was checked", "deskbell-root" in self.ssh("cat /run/initramfs/fsck.log")
+                "the file system was checked", "deskbell-root" in self.ssh("journalctl -b -t systemd-fsck")
             )
             self.check("the journal has earlier boots", self.ssh("journalctl --quiet --boot=-1 --lines=1"))
             asyncio.run(self.ring(2))
