@@ -22,7 +22,8 @@ class Oversight:
         self._leaving: WeakSet[Call] = WeakSet()
 
     async def status(self) -> dict[str, Any]:
-        return status_of(self._reception, self._switchboard())
+        office = str(self._reception.office.folder.absolute())
+        return status_of(self._reception, self._switchboard()) | {"office": office}
 
     async def say_goodbye(self, id: str) -> bool:
         """Returns at once, with whether the call was in progress. It ends when the goodbye has been said."""

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from appliance import paths
 from appliance.cli.checkup import clock, devices, engines, names, services, storage, trunks
 from appliance.cli.checkup.apart import side_by_side
-from appliance.cli.checkup.patient import Patient
+from appliance.cli.checkup.patient import Patient, admit
 from appliance.cli.checkup.sip_probe import credentials
 from appliance.config.sip import Sip
 from appliance.setup import native, nvidia
@@ -163,6 +164,26 @@ def test_a_recipient_whom_the_mail_server_refuses(office):
         patient = patient_with(office, mail=smtp.settings(), notify={"email": "gone@garage.example"})
         [finding] = run(services.mail_server(patient, patient.settings))
     assert finding.state == "failure" and "refused gone@garage.example (550" in finding.detail
+
+
+def test_the_address_for_alerts_is_tried_too(office):
+    with MailServer(office) as smtp:
+        smtp.refusals["onwer@garage.example"] = "550 5.1.1 No such user"
+        whom = {"notify": {"email": "desk@garage.example"}, "alerts": {"email": "onwer@garage.example"}}
+        patient = patient_with(office, mail=smtp.settings(), **whom)
+        desk, owner = run(services.mail_server(patient, patient.settings))
+    assert (desk.state, owner.state) == ("ok", "failure") and "refused onwer@" in owner.detail
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_the_office_is_the_daemons_unless_another_is_named(office, data, monkeypatch):
+    status = {"office": str(office), "ready": True, "draining": False, "fault": None, "calls": []}
+    monkeypatch.setattr("appliance.cli.checkup.patient.ask", lambda *_: status)
+    other = paths.STARTER_OFFICE.with_name("dental")
+    for named, checked in [(paths.STARTER_OFFICE, office), (office, office), (other, other)]:
+        patient, findings = admit(named, data)
+        assert patient.office.folder == checked
+        assert any("not with this one" in each.detail for each in findings) == (named == other)
 
 
 def test_an_engines_server_is_asked_and_the_daemon_speaks_for_the_rest(office):

@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, RootModel, SecretStr
 
+from appliance import paths
 from appliance.cli.checkup.apart import side_by_side
 from appliance.cli.checkup.findings import PATIENCE_S, Finding, Topic
 from appliance.cli.office import office_at
@@ -44,7 +45,14 @@ class Patient:
 
 def admit(folder: Path, data: Path) -> tuple[Patient, list[Finding]]:
     patient = Patient(data)
-    return patient, [*_ask_the_daemon(patient), *_read_the_office(patient, folder)]
+    findings = list(_ask_the_daemon(patient))
+    in_use = Path(patient.status["office"]) if patient.status else folder
+    if folder is paths.STARTER_OFFICE:  # No office was named.
+        folder = in_use
+    elif folder.resolve() != in_use.resolve():
+        detail = f"the daemon answers with the office in {in_use}, and not with this one"
+        findings.append(Topic("office").warning(detail, "To check that one, name it with --config."))
+    return patient, [*findings, *_read_the_office(patient, folder)]
 
 
 def _ask_the_daemon(patient: Patient) -> Iterator[Finding]:
@@ -80,7 +88,7 @@ def _read_the_office(patient: Patient, folder: Path) -> Iterator[Finding]:
         _read_the_settings_alone(patient, folder)
         yield topic.failure(str(error), remedy)
         if not patient.settings:
-            yield topic.skipped(f"the trunks, ports, mail and calendars need a valid {SETTINGS_FILE}")
+            yield topic.skipped("the trunks, ports, mail and calendars are checked once that is right")
         return
     patient.settings, patient.secrets = office.settings, office.secrets
     if patient.status and patient.status["fault"]:

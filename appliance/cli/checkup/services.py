@@ -6,6 +6,7 @@ import time
 from appliance.cli.checkup.findings import PATIENCE_S, Finding, Findings, Topic
 from appliance.cli.checkup.patient import Patient
 from appliance.config.calendar_sources import Remote
+from appliance.config.mail import Mail
 from appliance.config.settings import Settings
 from appliance.tools.errors import StepError
 
@@ -19,21 +20,29 @@ async def mail_server(patient: Patient, settings: Settings) -> Findings:
     if not (server := settings.mail):
         yield topic.skipped("no mail server is set, so messages stay in the inbox")
         return
+    firsts: list[str | None] = [*dict.fromkeys(settings.notify.email[:1] + settings.alerts.email[:1])]
+    for to in firsts or [None]:
+        yield (finding := await _rehearse(topic, server, to))
+        if finding.state == "failure":  # A wrong password is tried once.
+            return
+
+
+async def _rehearse(topic: Topic, server: Mail, to: str | None) -> Finding:
     from appliance.tools.messages import mail
 
-    to = next(iter([*settings.notify.email, *settings.alerts.email]), None)
     remedy = "Check mail.server and mail.port, and that the network lets that port out."
     try:
         async with asyncio.timeout(WHOLE_EXCHANGE_S):
             await mail.rehearse(server, to, PATIENCE_S)
     except TimeoutError:
-        yield topic.failure(f"{server.server}:{server.port} gave no answer in {WHOLE_EXCHANGE_S:g} s", remedy)
+        return topic.failure(
+            f"{server.server}:{server.port} gave no answer in {WHOLE_EXCHANGE_S:g} s", remedy
+        )
     except StepError as error:
         is_about_them = to and f"refused {to}" in str(error)
-        yield topic.failure_of(error, "Check that address and the login." if is_about_them else remedy)
-    else:
-        whom = f" to {to}" if to else ""
-        yield topic.ok(f"{server.server}:{server.port} would take mail from {server.sender_address}{whom}")
+        return topic.failure_of(error, "Check that address and the login." if is_about_them else remedy)
+    whom = f" to {to}" if to else ""
+    return topic.ok(f"{server.server}:{server.port} would take mail from {server.sender_address}{whom}")
 
 
 def calendar_sources(settings: Settings) -> dict[Remote, str]:

@@ -106,7 +106,8 @@ def _explain(error: BaseException, to: str) -> tuple[str, bool]:
         case aiosmtplib.SMTPResponseException():
             return f"answered {_reply(error)}", True
         case ssl.SSLCertVerificationError():
-            return f"has a certificate that is not trusted ({error.verify_message}); see mail.ca_file", True
+            remedy = "check mail.server and the clock, or name your own server's authority in mail.ca_file"
+            return f"has a certificate that is not trusted ({error.verify_message}); {remedy}", True
         case ssl.SSLError():
             return f"does not speak TLS as expected ({error.reason}); check mail.port and mail.security", True
         case TimeoutError():
