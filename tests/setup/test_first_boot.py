@@ -291,3 +291,28 @@ def test_an_unknown_file_is_named_and_left_unless_it_may_hold_a_secret(box):
     assert "netwrok.txt was NOT used: the box knows no such name" in report
     assert not holds(box.drive, SECRET)
     assert (box.drive / "netwrok.txt").read_text() == FIXED
+
+
+def wifi_in(text):
+    return network.parse(*network.without_password(f"wifi country: US  # here\n{text}".splitlines())).wifi
+
+
+@pytest.mark.parametrize(
+    "typed", ['"correct horse"  # new', "'correct horse'", "\u2018correct horse\u2019", "correct\xa0horse"]
+)
+def test_a_wifi_password_is_read_as_it_was_meant(typed):
+    wifi = wifi_in(f'wifi name: "Office #2"\nwifi password: {typed}')
+    assert wifi == network.Wifi("Office #2", "correct horse", "US")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("wifi name: Office\nwifi password: correct horse  # new", "put 'wifi password' between quotes"),
+        ("wifi name: Office #2\nwifi password: correct horse", "put 'wifi name' between quotes"),
+        ("wifi password: correct horse", "'wifi name' is missing"),
+    ],
+)
+def test_unclear_wifi_settings_are_refused(text, cause):
+    with pytest.raises(BadInputError, match=cause):
+        wifi_in(text)

@@ -9,6 +9,7 @@ from ipaddress import IPv4Address, IPv4Interface
 from appliance.errors import BadInputError
 
 PASSWORD_TAKEN = "(kept on the box)"
+_PASSWORD_UNCLEAR = "(type it again, between quotes)"
 
 _PASSWORD = "wifi password"
 _SETTINGS = ("address", "gateway", "dns", "wifi name", _PASSWORD, "wifi country")
@@ -20,7 +21,9 @@ _SPELLINGS = {name.replace(" ", ""): name for name in _SETTINGS} | {
     "country": "wifi country",
 }
 _LINE = re.compile(r"([^:=]*)[:=](.*)", re.DOTALL)
-_QUOTED = re.compile(r'"(.*)"|“(.*)”')
+_QUOTES = "|".join(('"(.*)"', "'(.*)'", "“(.*)”", "\u2018(.*)\u2019"))
+_QUOTED = re.compile(rf"(?:{_QUOTES})(?:\s+#.*)?")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
 _RAW_KEY = re.compile("[0-9a-fA-F]{64}")
 
 
@@ -50,7 +53,12 @@ def without_password(lines: list[str]) -> tuple[list[str], str | None]:
         found = _LINE.fullmatch(line) or re.fullmatch(r"(?i)(\W*wi-?fi.?pass\w*)\s(.*)", line)
         is_one = found and (_nearest(found[1]) == _PASSWORD or re.search(r"(?i)pass\w*\s*$", found[1]))
         if found and is_one and (value := _value(found[2])):
-            line = line if value == PASSWORD_TAKEN else f"{found[1]}: {PASSWORD_TAKEN}"
+            if value in (PASSWORD_TAKEN, _PASSWORD_UNCLEAR):
+                value = PASSWORD_TAKEN
+            elif _may_hold_a_comment(found[2]):
+                line, value = f"{found[1]}: {_PASSWORD_UNCLEAR}", PASSWORD_TAKEN
+            else:
+                line = f"{found[1]}: {PASSWORD_TAKEN}"
             passwords.append((_is_a_comment(line), value))
         kept.append(line)
     _, password = min(passwords, key=lambda each: each[0], default=(False, PASSWORD_TAKEN))
@@ -116,7 +124,12 @@ def _settings(lines: list[str]) -> dict[str, str]:
             nearest = _nearest(found[1])
             advice = f"did you mean '{nearest}'?" if nearest else f"expected one of: {', '.join(_SETTINGS)}"
             raise BadInputError(f"line {number} has an unknown setting; {advice}")
-        if value := _value(found[2]):
+        value = _value(found[2])
+        if name not in ("wifi name", _PASSWORD):
+            value = _COMMENT.sub("", value).strip()
+        elif value == _PASSWORD_UNCLEAR or _may_hold_a_comment(found[2]):
+            raise BadInputError(f"the # in line {number} may begin a comment; put '{name}' between quotes")
+        if value:
             if name in given:
                 raise BadInputError(f"line {number} gives '{name}' a second time; keep one")
             given[name] = value
@@ -147,6 +160,8 @@ def _host(setting: str, given: str) -> IPv4Address:
 
 def _wifi(given: dict[str, str], password: str | None) -> Wifi | None:
     if not (name := given.get("wifi name")):
+        if password and _PASSWORD in given:
+            raise BadInputError(f"'wifi name' is missing; give it, or leave '{_PASSWORD}' empty")
         return None
     if len(name.encode()) > 32:
         raise BadInputError("'wifi name' is longer than the 32 bytes that a network's name can have")
@@ -162,8 +177,14 @@ def _wifi(given: dict[str, str], password: str | None) -> Wifi | None:
 
 
 def _value(written: str) -> str:
-    quoted = _QUOTED.fullmatch(written.strip())
-    return quoted[1] or quoted[2] or "" if quoted else written.strip()
+    written = written.replace("\N{NO-BREAK SPACE}", " ").strip()
+    quoted = _QUOTED.fullmatch(written)
+    return "".join(quoted.groups("")) if quoted else written
+
+
+def _may_hold_a_comment(written: str) -> bool:
+    """A network's name or password can hold a # too."""
+    return not _QUOTED.fullmatch(written.strip()) and bool(re.search(r"\s#|^#\s", written.strip()))
 
 
 def _is_a_comment(line: str) -> bool:
