@@ -1,9 +1,12 @@
 """`deskbell backup`"""
 
 import argparse
+import contextlib
 import sys
 from pathlib import Path
 
+from appliance import paths
+from appliance.control.client import ask
 from appliance.errors import BadInputError, DeskbellError
 from appliance.store.backup import saving
 
@@ -14,6 +17,11 @@ def run(args: argparse.Namespace) -> None:
         raise BadInputError("--keep should be 1 or more.")
     if args.keep and (args.path == "-" or path.is_file()):
         raise BadInputError("--keep is for a folder of backups.")
+    if not args.path or (args.keep and args.path.endswith(".tar.gz")):
+        raise BadInputError("Name a file for the backup, or with --keep a folder.")
+    if args.config is paths.STARTER_OFFICE:  # No office was named.
+        with contextlib.suppress(DeskbellError):
+            args.config = Path(ask(args.data, "status")["office"])
     _refuse_misspelt_folders(args.config, args.data)
     if args.path == "-":
         if sys.stdout.isatty():

@@ -21,7 +21,8 @@ from tests.support import GARAGE, deskbell
 )
 def test_a_box_with_no_phone_says_why_it_would_not_dial(tmp_path, args, code, cause):
     reception = SimpleNamespace(office=office_at(GARAGE), models=SimpleNamespace(in_use=list))
-    reception.calls, reception.fault = [], None
+    reception.calls, reception.fault, reception.is_draining = [], None, False
+    reception.store = SimpleNamespace(folder=tmp_path)
 
     async def status():
         return status_of(reception, None)

@@ -224,3 +224,10 @@ def test_a_backup_leaves_room_for_calls_on_their_disk(data, tmp_path):
         own.fill(leaving=snapshot.RESERVE_BYTES + 5_000_000)
         result = command("backup", own.folder / "backups", "--keep", 1, "--data", tight)
         assert "would leave calls less than" in result.err and "everything but the recordings" in result.err
+
+
+def test_with_no_office_named_it_saves_the_one_that_the_daemon_uses(data, tmp_path, monkeypatch):
+    office = (data / "office").rename(tmp_path / "elsewhere")
+    monkeypatch.setattr("appliance.cli.backup.ask", lambda *_: {"office": str(office)})
+    succeeds("backup", file := tmp_path / "box.tar.gz", "--data", data)
+    assert "office/deskbell.yaml" in names_in(file)
