@@ -27,10 +27,11 @@ from appliance.telephony.loopback import trunk as loopback
 from tests.rigs.namespaces import LOOPBACK
 from tests.rigs.programs import find, scratch
 from tests.rigs.qemu import LEASED, PATIENCE_S, ROUTER, Disk, office_network, switched_on
+from tests.rigs.speech_server import speech_server
 
 FIXED = "192.168.77.20"
 DISK_GB = 16
-TRUNK_PORT = 5070
+TRUNK_PORT, SPEECH_PORT = 5070, 8000
 TRUNK_PASSWORD, PAGE_PASSWORD, WIFI_PASSWORD = (secrets.token_hex(8) for _ in range(3))
 SETTINGS = f"""
 timezone: America/Denver
@@ -41,6 +42,8 @@ sip:
   trunks:
     main: {{server: "{ROUTER}:{TRUNK_PORT}", username: box, password: "{{{{secrets.trunk}}}}"}}
 """
+LENT = f"[{{url: 'http://{ROUTER}:{SPEECH_PORT}', timeout: 60}}, none]"
+LENT_ENGINES = f"engines: {{stt: {LENT}, tts: {LENT}, llm: none}}\n"
 IDENTITY = "cat /etc/machine-id /etc/ssh/ssh_host_ed25519_key.pub; sha256sum /var/lib/deskbell/authority.pem"
 
 
@@ -48,7 +51,9 @@ def main(argv: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="scripts/soak image", description=__doc__)
     parser.add_argument("file", type=Path, metavar="FILE", help="made by `image-build/build x86-64`")
     parser.add_argument(
-        "--emulate", action="store_true", help="do without KVM: far slower, and with Secure Boot"
+        "--emulate",
+        action="store_true",
+        help="do without KVM: slow, with Secure Boot, and the large models outside",
     )
     parser.add_argument("--cpu", default="max", help="QEMU's model of processor (default: %(default)s)")
     parser.add_argument("--memory", type=int, default=8, metavar="GB", help="(default: %(default)s)")
@@ -58,7 +63,8 @@ def main(argv: list[str]) -> None:
     try:
         with scratch("image") as folder, office_network() as router, router.entered():
             trial = Trial(args, folder, router)
-            trial.run()
+            with speech_server(ROUTER, SPEECH_PORT, trial.voice):
+                trial.run()
     except pytest.skip.Exception as lack:
         sys.exit(f"FAILED: {lack}\n{__doc__.splitlines()[-1]}")
     if trial.failures:
@@ -69,6 +75,8 @@ class Trial:
     def __init__(self, args, folder, router):
         self.args, self.folder, self.router = args, folder, router
         self.address, self.failures = LEASED, []
+        self.is_emulated = args.emulate or not os.access("/dev/kvm", os.W_OK)
+        self.office = zipped_office(SETTINGS + LENT_ENGINES * self.is_emulated)
         self.voice = Voice(installed_path(default_for("tts")))
         LOOPBACK.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "key")
 
@@ -105,7 +113,7 @@ class Trial:
         self.disk.put("._network.txt", b"\0\5\26\7")
         self.disk.put("authorized_keys.txt", (self.folder / "key.pub").read_text().encode("utf-8-sig"))
         self.disk.put("password.txt", PAGE_PASSWORD.encode())
-        self.disk.put("My office.zip", zipped_office())
+        self.disk.put("My office.zip", self.office)
         self.address = FIXED
         with self.boot("a second box, and cutting its first boot short") as pc:
             untouched = self.disk.drive_as_sectors(1)
@@ -126,7 +134,7 @@ class Trial:
 
     def after_a_power_cut(self, identity):
         self.disk.put("network.txt.txt", b"adress: 192.168.77.21/24")
-        self.disk.put("newer.zip", zipped_office())
+        self.disk.put("newer.zip", self.office)
         with self.boot("after a power cut, with a mistake and a new office") as pc:
             pc.shows(f"The web page is at .*https://{FIXED}:8080")
             self.check("the console tells of the mistake", "did you mean 'address'" in pc.console)
@@ -177,8 +185,7 @@ class Trial:
     def boot(self, how):
         print(f"Booting {how}", flush=True)
         began = time.monotonic()
-        emulated = self.args.emulate or not os.access("/dev/kvm", os.W_OK)
-        hardware = {"emulated": emulated, "cpu": self.args.cpu, "memory_gb": self.args.memory}
+        hardware = {"emulated": self.is_emulated, "cpu": self.args.cpu, "memory_gb": self.args.memory}
         with switched_on(self.disk, self.router, **hardware) as pc:
             yield pc
         print(f"  Power cut after {time.monotonic() - began:.0f} s", flush=True)
@@ -211,11 +218,11 @@ class Trial:
         return done.stdout.strip()
 
 
-def zipped_office():
+def zipped_office(settings):
     """Not compressed, so that its secret would be found if it were left behind."""
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for path in paths.STARTER_OFFICE.glob("*/*"):
             archive.write(path, f"My office/{path.relative_to(paths.STARTER_OFFICE)}")
-        archive.writestr("My office/deskbell.yaml.txt", SETTINGS.encode("utf-16"))
+        archive.writestr("My office/deskbell.yaml.txt", settings.encode("utf-16"))
         archive.writestr("My office/secrets.yaml", f'trunk: "{TRUNK_PASSWORD}"\r\n')
     return content.getvalue()
