@@ -1,6 +1,7 @@
 """What tests in several folders share."""
 
 import asyncio
+import functools
 import json
 import subprocess
 import sys
@@ -8,6 +9,19 @@ from pathlib import Path
 
 GARAGE = Path(__file__).parent / "offices" / "garage"
 DESKBELL = Path(sys.executable).with_name("deskbell")
+
+
+def in_loop_for(seconds):
+    """A decorator that runs a test in an event loop of its own."""
+
+    def in_loop(test):
+        @functools.wraps(test)
+        def run(*args, **kwargs):
+            asyncio.run(asyncio.wait_for(test(*args, **kwargs), seconds))
+
+        return run
+
+    return in_loop
 
 
 async def until(holds, seconds=60):

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 
 import pytest
 
@@ -12,16 +11,10 @@ from appliance.daemon.disk_trouble import whenever_writable
 from appliance.daemon.reception import open_reception
 from appliance.daemon.text_call import TextCall
 from tests.conversation.timeline import meaning
+from tests.support import in_loop_for
 
 PATIENCE_S = 600  # only a failing test waits for this long
-
-
-def in_loop(test):
-    @functools.wraps(test)
-    def run(*args, **kwargs):
-        asyncio.run(asyncio.wait_for(test(*args, **kwargs), PATIENCE_S))
-
-    return run
+in_loop = in_loop_for(PATIENCE_S)
 
 
 @contextlib.asynccontextmanager

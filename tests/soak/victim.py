@@ -4,9 +4,9 @@ import asyncio
 import contextlib
 import os
 import signal
-import time
 from pathlib import Path
 
+from tests import support
 from tests.support import DESKBELL
 
 PATIENCE_S = 600
@@ -15,12 +15,10 @@ GUNICORN = "appliance.admin.serving.wsgi"
 
 
 async def until(holds, what, seconds=PATIENCE_S):
-    deadline = time.monotonic() + seconds
-    while not (found := holds()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"gave up waiting for {what}")
-        await asyncio.sleep(0.05)
-    return found
+    try:
+        return await support.until(holds, seconds)
+    except TimeoutError as error:
+        raise TimeoutError(f"gave up waiting for {what}") from error
 
 
 def is_running(pid):

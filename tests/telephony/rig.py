@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 import itertools
 
 import numpy as np
@@ -24,16 +23,10 @@ from appliance.telephony.protocol import (
     Ringing,
     Start,
 )
+from tests.support import in_loop_for
 
 PATIENCE_S = 60  # only a failing test waits for this long
-
-
-def in_loop(test):
-    @functools.wraps(test)
-    def run(*args, **kwargs):
-        asyncio.run(asyncio.wait_for(test(*args, **kwargs), PATIENCE_S))
-
-    return run
+in_loop = in_loop_for(PATIENCE_S)
 
 
 async def until(condition):
