@@ -135,11 +135,15 @@ def main() -> None:
     print(verdict)
 
 
+def copy_without(original: Path, office: Path, *settings: str) -> Path:
+    file = shutil.copytree(original, office) / "deskbell.yaml"
+    file.write_text(re.sub(rf"(?m)^({'|'.join(settings)}):.*\n([ #].*\n|\n)*", "", file.read_text()))
+    return office
+
+
 def prepare(original: Path, office: Path, profile: str, calls: int) -> Path:
-    shutil.copytree(original, office)
-    settings = office / "deskbell.yaml"
-    kept = re.sub(r"(?m)^(sip|admin|max_calls|profile):.*\n([ #].*\n|\n)*", "", settings.read_text())
-    settings.write_text(f"{kept}\nprofile: {profile}\nmax_calls: {calls}\n")
+    settings = copy_without(original, office, "sip", "admin", "max_calls", "profile") / "deskbell.yaml"
+    settings.write_text(f"{settings.read_text()}\nprofile: {profile}\nmax_calls: {calls}\n")
     if profile == "standard":
         for agent in office.glob("agents/*.yaml"):
             kept = re.sub(r"(?m)^(replies|wrap_up):.*\n( .*\n)*", "", agent.read_text())
