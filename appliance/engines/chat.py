@@ -35,6 +35,7 @@ class ChatRequest:
     tools: Sequence[ToolSpec] = ()
     temperature: float = 0.0
     max_tokens: int = 120
+    shelf: str = ""  # For a prefill with no caller's words: where a local model keeps it for the next start.
 
 
 @dataclass(frozen=True)

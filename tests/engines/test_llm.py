@@ -8,7 +8,7 @@ import pytest
 
 from appliance.engines.catalog import default_for, installed_path
 from appliance.engines.chat import ChatRequest, ToolSpec, ToolUse
-from appliance.engines.llm import EngineDownError, LanguageModel, PromptTooLongError, run_to_end
+from appliance.engines.llm import EngineDownError, LanguageModel, PromptTooLongError, run_to_end, shelf
 from appliance.engines.markup import Markup
 from appliance.errors import DeskbellError
 from tests.outside.support import has_gone, until
@@ -109,6 +109,28 @@ def test_a_prefilled_conversation_is_answered_at_once(model):
     steps = list(model.write(about("Italy", history)))
     assert "Rome" in "".join(steps)
     assert steps.count("") <= 4
+
+
+def test_a_prompt_on_the_shelf_is_not_read_again_unless_it_is_damaged(model, tmp_path):
+    riddle = [("system", "The secret city is Rome.")]
+
+    def steps_to_read():
+        shelf.weed(tmp_path / "shelf")
+        return len(list(model.prefill(ChatRequest(riddle, shelf=str(tmp_path / "shelf")))))
+
+    steps_to_read()
+    [file] = tmp_path.iterdir()
+    written = file.stat().st_mtime_ns
+    os.kill(pid := model.pid, signal.SIGKILL)
+    wait_for_another_process(model, pid)
+    run_to_end(model.prefill(ChatRequest([("system", "The")])))  # a start for the two to share
+    assert steps_to_read() == 1
+    assert file.stat().st_mtime_ns == written
+    assert best(run_to_end(model.weigh(riddle, "Name the secret city in one word.", CITIES))) == "Rome"
+
+    file.write_bytes(file.read_bytes()[:-8] + bytes(8))
+    shelf.weed(tmp_path / "shelf")
+    assert not file.exists()
 
 
 def test_characters_that_span_tokens_come_out_whole(model):

@@ -21,8 +21,7 @@ class Pool:
         del self.sequences[sequence][length:]
 
     def share(self, source, target, length):
-        assert not self.sequences[target]
-        self.sequences[target] = self.sequences[source][:length]
+        self.sequences[target][:length] = self.sequences[source][:length]
 
     def evaluate(self, slot, tokens, part):
         self.sequences[slot.number] += map(Cell, tokens)
@@ -55,6 +54,25 @@ def test_jobs_in_any_order_see_their_own_text_and_never_overfill_the_pool(action
         if action == "drop" or len(slot.tail) == slot.longest_tail:
             cache.give_back(slot)
             busy.remove(slot)
+
+
+@given(st.lists(goals, min_size=2))
+def test_what_is_loaded_whole_shares_its_start_with_what_is_there(goals):
+    pool = Pool(SLOTS, CAPACITY)
+    cache = Cache(pool, SLOTS, CAPACITY)
+    for goal in goals:
+        slot = cache.take(goal, 0)
+
+        def load(slot=slot):
+            pool.sequences[slot.number] += map(Cell, slot.goal)
+            return True
+
+        assert cache.fill(slot, load)
+        assert [cell.token for cell in pool.sequences[slot.number]] == slot.tokens == goal
+        cache.give_back(slot)
+        texts = [tuple(cell.token for cell in sequence) for sequence in pool.sequences]
+        starts = {text[: end + 1] for text in texts for end in range(len(text))}
+        assert len(set().union(*pool.sequences)) == len(starts)
 
 
 def replier(slots, capacity):

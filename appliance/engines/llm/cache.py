@@ -2,7 +2,7 @@
 
 import bisect
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -63,6 +63,18 @@ class Cache:
             self._sequences.share(best.number, slot.number, length)
             slot.tokens = goal[:length]
         return goal[length:]
+
+    def fill(self, slot: Slot, load: Callable[[], bool]) -> bool:
+        """Has `load` put the slot's whole goal in its sequence. If that fails, it must leave it empty."""
+        assert slot.goal is not None
+        if slot.tokens != slot.goal:
+            self._truncate(slot, 0)
+            if not load():
+                return False
+            best = max(self._slots, key=lambda other: common_start(other.tokens, slot.goal or []))
+            self._sequences.share(best.number, slot.number, common_start(best.tokens, slot.goal))
+            slot.tokens = list(slot.goal)
+        return True
 
     def give_back(self, slot: Slot) -> None:
         """The tail stays for the call's next turn, unless another slot holds a copy of its start."""

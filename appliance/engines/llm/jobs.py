@@ -2,9 +2,10 @@
 
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from appliance.engines.chat import ChatRequest
-from appliance.engines.llm import protocol
+from appliance.engines.llm import protocol, shelf
 from appliance.engines.llm.aims import Aim, Filling, Weighing, Writing
 from appliance.engines.llm.cache import Cache, Slot
 from appliance.engines.llm.llama import SEQUENCES, Entry, Llama
@@ -40,6 +41,7 @@ class _Job:
     longest_tail: int = 1
     awaited: bool = True  # By a caller.
     slot: Slot | None = None
+    shelf: Path | None = None
 
 
 class Jobs:
@@ -81,6 +83,8 @@ class Jobs:
         # Background work gives its turn away too, or it would hold up a reply between every two words.
         gives_way = not job.slot or (awaited and not job.awaited)
         self._advance((awaited or running)[0] if gives_way else job, running)
+        if job.shelf and job.next_token is None:
+            shelf.keep(self._llama, job.shelf, job.lane.cache, job.goal)
         return job.aim.news(done=job.next_token is None)
 
     def drop(self, number: int) -> None:
@@ -116,7 +120,11 @@ class Jobs:
         if not prompt:
             return protocol.TooLong(lane.context_tokens)
         end = prompt.before_last if callers_turn else -1
-        return _Job(lane, Filling(), prompt.tokens[:end], prompt.tokens[end], awaited=False)
+        job = _Job(lane, Filling(), prompt.tokens[:end], prompt.tokens[end], awaited=False)
+        if request.shelf:
+            job.shelf = Path(request.shelf)
+            shelf.restore(self._llama, job.shelf, lane.cache, job.goal)
+        return job
 
     def _advance(self, job: _Job, running: list[_Job]) -> None:
         """Every reply under way gains a token in the same batch, which costs far less than one of its own."""

@@ -48,6 +48,8 @@ class Llama:
         loading.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
         # True only when this build has a GPU's backend, and that backend has found a device.
         self.device = "cuda" if device != "cpu" and llama_cpp.llama_supports_gpu_offload() else "cpu"
+        file = path.stat()
+        self.fingerprint = (str(path), file.st_size, file.st_mtime_ns, llama_cpp.__file__, self.device)
         loading.n_gpu_layers = -1 if self.device == "cuda" else 0
         model = llama_cpp.llama_model_load_from_file(bytes(path), loading)
         if not model:
@@ -108,7 +110,23 @@ class Llama:
         llama_cpp.llama_memory_seq_rm(self._memory, sequence, length, -1)
 
     def share(self, source: int, target: int, length: int) -> None:
+        llama_cpp.llama_memory_seq_rm(self._memory, target, 0, length)  # Its own copy, if it has one.
         llama_cpp.llama_memory_seq_cp(self._memory, source, target, 0, length)
+
+    def save(self, file: Path, sequence: int, tokens: Sequence[int]) -> bool:
+        held = (llama_cpp.llama_token * len(tokens))(*tokens)
+        return bool(
+            llama_cpp.llama_state_seq_save_file(self._context, bytes(file), sequence, held, len(held))
+        )
+
+    def load(self, file: Path, sequence: int, tokens: Sequence[int]) -> bool:
+        found, count = (llama_cpp.llama_token * len(tokens))(), ctypes.c_size_t()
+        size = llama_cpp.llama_state_seq_load_file(
+            self._context, bytes(file), sequence, found, len(found), ctypes.byref(count)
+        )
+        if not (is_whole := bool(size) and found[: count.value] == list(tokens)):
+            self.truncate(sequence, 0)
+        return is_whole
 
     def tokenise(self, text: str, *, special: bool = False) -> list[int]:
         data = text.encode()
