@@ -42,7 +42,7 @@ class AgentEngines:
     def __init__(self, stt: Chain[SttEngine], llm: Chain[LlmEngine], hints: Hints, senses: Senses) -> None:
         self._stt, self._llm, self._hints, self.senses = stt, llm, hints, senses
 
-    async def warm_up(self) -> None:
+    async def warm_up(self, shelf: str = "") -> None:
         """Raises DeskbellError if the agent cannot hear. It can answer without a language model."""
         # Loading is mostly one thread's work, so the language model's process loads meanwhile.
         language_models = asyncio.create_task(self._llm.warm_up())
@@ -56,7 +56,7 @@ class AgentEngines:
             raise self._stt.exhausted()
         for engine in self._llm.engines:
             with contextlib.suppress(EngineDownError):
-                await engine.prefill(ChatRequest(choice.PREFIX))
+                await engine.prefill(ChatRequest(choice.PREFIX, shelf=shelf))
 
     @property
     def can_hear(self) -> bool:
