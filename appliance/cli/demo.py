@@ -5,7 +5,6 @@ import asyncio
 import logging
 import secrets
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import soundfile
@@ -13,9 +12,8 @@ import soundfile
 from appliance.audio.pcm import Samples
 from appliance.cli.logs import start_logging
 from appliance.cli.office import office_at
-from appliance.config.admin import Admin
+from appliance.cli.on_loopback import on_loopback
 from appliance.config.office import Office
-from appliance.config.sip import Sip
 from appliance.daemon.service import serve
 from appliance.daemon.soundtrack import loudest_level
 from appliance.engines.catalog import default_for, installed_path
@@ -43,16 +41,8 @@ def run(args: argparse.Namespace) -> None:
 async def _demonstrate(office: Office, data: Path, turns: list[Samples]) -> None:
     password = secrets.token_hex()
     async with LoopbackTrunk(password) as trunk:
-        line = {
-            "server": trunk.server,
-            "username": "demo",
-            "password": password,
-            "agent": office.choose_agent(None),
-        }
-        sip = Sip.model_validate({"listen": "127.0.0.1:0", "trunks": {"demo": line}})
-        on_loopback = {"sip": sip, "admin": Admin.model_validate({"listen": "127.0.0.1:0"})}
-        office = replace(office, settings=office.settings.model_copy(update=on_loopback))
-        ringing = _ring(trunk, data, turns, loudest_level(office.agents[line["agent"]].ambience))
+        office = on_loopback(office, trunk.server, password)
+        ringing = _ring(trunk, data, turns, loudest_level(office.agents[office.choose_agent(None)].ambience))
         tasks = asyncio.create_task(serve(office, data)), asyncio.create_task(ringing)
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -83,6 +83,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--list-devices", action="store_true", help="list the microphones and speakers, and exit"
     )
     command("demo", "Ring the starter office over SIP on loopback.")
+    bench = command("bench", "Measure this box's reply times, and how many calls it holds.", json=True)
+    bench.add_argument("--calls", type=int, nargs="+", metavar="N", help="measure only so many calls at once")
     command("run", "Register to the trunk and answer calls.")
     command("reload", "Have the running box take the office's files now, or say why it cannot.")
     command("status", "Show the trunks, the engines and the calls in progress.", json=True)

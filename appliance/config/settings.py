@@ -24,6 +24,8 @@ from appliance.setup import hardware
 
 PROFILES = ("auto", "small", "standard", "gpu")
 
+MOST_CALLS = 30
+
 
 def _country(given: str) -> str:
     code = {"UK": "GB", "USA": "US"}.get(given.upper(), given.upper())
@@ -54,7 +56,7 @@ class Settings(Section):
     block: Annotated[Several[Blocked], Field(max_length=100_000)] = []
     fallback: Text | None = None
     profile: Annotated[Literal["auto", hardware.ProfileName], one_of("profile", *PROFILES)] = "auto"
-    max_calls: Annotated[int, Field(ge=1, le=30)] = Field(
+    max_calls: Annotated[int, Field(ge=1, le=MOST_CALLS)] = Field(
         default_factory=lambda: hardware.detect().profile().max_calls
     )
     when_full: Annotated[Literal["message", "reject"], one_of("choice", "message", "reject")] = "message"
