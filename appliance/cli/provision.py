@@ -10,8 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from appliance import paths
+from appliance.config import disk
 from appliance.config.document import Document
-from appliance.config.drafts import disk
 from appliance.config.drafts.published import fit_to_show
 from appliance.config.office import SETTINGS_FILE, Office, load_office
 from appliance.config.problems import OfficeError

@@ -4,6 +4,7 @@ Every scalar stays the text that was typed, so `no`, `9:00`, `+1202` and `0123` 
 says that they mean, not what YAML guesses.
 """
 
+import marshal
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from appliance.config.files import read_text
+from appliance.config.memo import Memo
 from appliance.config.problems import OfficeError, Problem
 
 LARGEST_MB = 5
@@ -38,6 +40,9 @@ _EXPECTED = {
     "string_too_short": "should not be blank",
 }
 
+# The values, packed so that each reader gets its own copy, and their lines.
+_parsed = Memo[tuple[bytes, dict[Location, int]]](room=50_000, size_of=lambda each: len(each[1]))
+
 
 class Document:
     def __init__(self, path: Path, text: str | None = None) -> None:
@@ -47,14 +52,8 @@ class Document:
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
         text = read_text(path, LARGEST_MB) if text is None else text
-        self._text = with_plain_spaces(text)
-        try:
-            self.data = self._read(yaml.parse(self._text, yaml.CBaseLoader))
-        except yaml.MarkedYAMLError as error:
-            raise OfficeError(self._explain_syntax(error)) from error
-        except yaml.reader.ReaderError as error:
-            line = self._text.encode().count(b"\n", 0, error.position) + 1
-            raise self._error(line, "holds a control character; save it as plain UTF-8 text") from error
+        packed, self._lines = _parsed.of(text, lambda: self._parse(text))
+        self.data = marshal.loads(packed)
 
     def problem(self, location: Location, cause: str) -> Problem:
         written = location
@@ -77,6 +76,16 @@ class Document:
 
     def _error(self, line: int, cause: str) -> OfficeError:
         return OfficeError(Problem(self.path, line, cause))
+
+    def _parse(self, text: str) -> tuple[bytes, dict[Location, int]]:
+        self._text = with_plain_spaces(text)
+        try:
+            return marshal.dumps(self._read(yaml.parse(self._text, yaml.CBaseLoader))), self._lines
+        except yaml.MarkedYAMLError as error:
+            raise OfficeError(self._explain_syntax(error)) from error
+        except yaml.reader.ReaderError as error:
+            line = self._text.encode().count(b"\n", 0, error.position) + 1
+            raise self._error(line, "holds a control character; save it as plain UTF-8 text") from error
 
     def _read(self, events: Iterator[yaml.Event]) -> Any:
         data = None

@@ -34,8 +34,7 @@ class Librarian:
             with self._findings.collecting():
                 if (key := (path, agent.language)) not in self._read:
                     source = path.relative_to(self._folder).as_posix()
-                    read = read_passages(inside(self._folder, path), agent.pack)
-                    self._read[key] = [Passage(each.text, each.heading, source) for each in read]
+                    self._read[key] = read_passages(inside(self._folder, path), agent.pack, source)
                 passages += self._read[key]
             if len(passages) > MOST_PASSAGES:
                 raise OfficeError(

@@ -4,8 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from appliance.config import files
-from appliance.config.drafts import disk
+from appliance.config import disk, files
 from appliance.config.drafts.mirror import mirror, under
 from appliance.config.office import Office, load_office
 from appliance.engines.catalog import ids_by_role

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from appliance.config.drafts import disk
+from appliance.config import disk
 from appliance.store.database import private_file
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from appliance.cli.office import office_at
-from appliance.config.drafts import Draft, disk
+from appliance.config import disk
+from appliance.config.drafts import Draft
 from appliance.control import server, spare
 from appliance.control.client import SOCKET_NAME, ask
 from appliance.daemon.disk_trouble import writable

@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel
 
-from appliance.config.drafts import disk
+from appliance.config import disk
 from appliance.errors import DeskbellError
 
 MOST_VERSIONS = 50

@@ -10,6 +10,7 @@ from typing import Literal
 import yaml
 
 from appliance.config.document import with_plain_spaces
+from appliance.config.memo import Memo
 
 _COMMENT = re.compile(r"#[^\r\n]*")
 _PROPERTIES = re.compile(r"(?:[&!]\S*[ \t]*)*")
@@ -52,9 +53,15 @@ class Entry:
         return unicodedata.normalize("NFC", self.key.value) if self.key else ""
 
 
+_outlines = Memo[Node | None](room=200_000, size_of=lambda root: root.end if root else 0)
+
+
 def outline(text: str) -> Node | None:
     """Of a text with no byte order mark, which `Document` accepts. None if it holds only comments."""
-    text = with_plain_spaces(text)
+    return _outlines.of(text, lambda: _outline(with_plain_spaces(text)))
+
+
+def _outline(text: str) -> Node | None:
     signs = (yaml.ValueToken, yaml.BlockEntryToken)
     tokens = yaml.scan(text, yaml.CBaseLoader)
     afters = [each.end_mark.index for each in tokens if isinstance(each, signs) and each.end_mark]

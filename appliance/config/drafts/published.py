@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from appliance import paths
-from appliance.config import files
-from appliance.config.drafts import disk, names
+from appliance.config import disk, files
+from appliance.config.drafts import names
 from appliance.config.drafts.hiding import DOTS
 from appliance.config.drafts.ledger import NO_FILE, Journal, Ledger, Pending, State, Version
 from appliance.config.drafts.mirror import mirror

@@ -12,6 +12,7 @@ from appliance.config.drafts import names
 from appliance.config.drafts.marks import Node, comments, inside, outline
 from appliance.config.drafts.splice import values_in
 from appliance.config.drafts.text import BOM, decoded
+from appliance.config.memo import Memo
 from appliance.config.url import pieces
 from appliance.errors import BadInputError
 
@@ -37,8 +38,15 @@ class Spot(NamedTuple):
     is_a_guess: bool = False
 
 
+_spots = Memo[list[Spot]](room=2000, size_of=len)
+
+
 def spots(name: str, content: bytes) -> list[Spot]:
     """In order and apart, by their places in the decoded text. None spans two lines."""
+    return _spots.of(content, lambda: _search(name, content), names.is_yaml(name))
+
+
+def _search(name: str, content: bytes) -> list[Spot]:
     text = decoded(content)
     found = [each for key in _PRIVATE_KEY.finditer(text) for each in _line_by_line(text, *key.span(1))]
     if names.is_yaml(name):

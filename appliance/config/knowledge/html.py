@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from appliance.config.files import read_text
+from appliance.config.files import as_text
 from appliance.config.knowledge.blocks import Block, Heading, Paragraph, Table
 from appliance.config.problems import OfficeError, Problem
 
@@ -23,8 +23,8 @@ _BLOCKS = {
 _LINE_BREAK = "\N{LINE SEPARATOR}"  # stands for <br>, since a new line in HTML is only a space
 
 
-def read_blocks(path: Path, limit_mb: int) -> Iterator[Block]:
-    return blocks_of(path, read_text(path, limit_mb))
+def read_blocks(path: Path, content: bytes) -> Iterator[Block]:
+    return blocks_of(path, as_text(path, content))
 
 
 def blocks_of(path: Path, html: str) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cmarkgfm
 
-from appliance.config.files import front_matter, read_text
+from appliance.config.files import as_text, front_matter
 from appliance.config.knowledge.blocks import Block
 from appliance.config.knowledge.html import blocks_of
 
@@ -14,8 +14,8 @@ from appliance.config.knowledge.html import blocks_of
 _OPTIONS = cmarkgfm.Options.CMARK_OPT_HARDBREAKS | cmarkgfm.Options.CMARK_OPT_UNSAFE
 
 
-def read_blocks(path: Path, limit_mb: int) -> Iterator[Block]:
-    _, text = front_matter(read_text(path, limit_mb))
+def read_blocks(path: Path, content: bytes) -> Iterator[Block]:
+    _, text = front_matter(as_text(path, content))
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     text = re.sub(r"(?<=\d)([*~])(?=\d)", r"\\\1", text)  # or "2*4 and 4*4" would lose its stars, as emphasis
     return blocks_of(

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pypdfium2
 
-from appliance.config.files import MEGABYTE, read_bytes
+from appliance.config.files import MEGABYTE
+from appliance.config.knowledge import LARGEST_MB
 from appliance.config.knowledge.blocks import Block, Paragraph
 from appliance.config.problems import OfficeError, Problem
 
@@ -17,9 +18,9 @@ MOST_PAGES = 2000
 _PAGE_NUMBER = re.compile(r"[- ]*(?:[^\W\d]+ )?(\d+)(?: ?(?:/|[^\W\d]+) ?\d+)?[- ]*")
 
 
-def read_blocks(path: Path, limit_mb: int) -> Iterator[Block]:
+def read_blocks(path: Path, content: bytes) -> Iterator[Block]:
     try:
-        pages = list(_pages(path, limit_mb))
+        pages = list(_pages(path, content))
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
         cause = "is encrypted; save a copy without a password" if locked else "is damaged, or is not a PDF"
@@ -30,16 +31,16 @@ def read_blocks(path: Path, limit_mb: int) -> Iterator[Block]:
     yield Paragraph("\n".join(_without_margins(pages)))
 
 
-def _pages(path: Path, limit_mb: int) -> Iterator[list[str]]:
-    room = limit_mb * MEGABYTE
-    with contextlib.closing(pypdfium2.PdfDocument(read_bytes(path, limit_mb))) as document:
+def _pages(path: Path, content: bytes) -> Iterator[list[str]]:
+    room = LARGEST_MB * MEGABYTE
+    with contextlib.closing(pypdfium2.PdfDocument(content)) as document:
         if len(document) > MOST_PAGES:
             raise OfficeError(Problem(path, 1, f"more than the limit of {MOST_PAGES:,} pages"))
         for page in document:
             with contextlib.closing(page):
                 text = page.get_textpage().get_text_range()
             if (room := room - len(text)) < 0:
-                raise OfficeError(Problem(path, 1, f"its text is larger than the limit of {limit_mb} MB"))
+                raise OfficeError(Problem(path, 1, f"its text is larger than the limit of {LARGEST_MB} MB"))
             # PDFium marks a word that was hyphenated at the end of a line. NFKC undoes ligatures.
             text = re.sub(r"[\ufb00-\ufb06]", lambda tie: unicodedata.normalize("NFKC", tie[0]), text)
             yield [line.strip() for line in re.sub(r"[\x02\ufffe]", "", text).splitlines() if line.strip()]

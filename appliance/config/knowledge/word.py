@@ -11,7 +11,7 @@ import docx
 from docx.oxml.ns import qn
 from lxml import etree
 
-from appliance.config.files import MEGABYTE, read_bytes
+from appliance.config.files import MEGABYTE
 from appliance.config.knowledge.blocks import Block, Heading, Paragraph, Table
 from appliance.config.problems import OfficeError, Problem
 
@@ -26,8 +26,7 @@ _STYLE, _LEVEL = qn("w:pStyle"), qn("w:ilvl")
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 
-def read_blocks(path: Path, limit_mb: int) -> Iterator[Block]:
-    content = read_bytes(path, limit_mb)
+def read_blocks(path: Path, content: bytes) -> Iterator[Block]:
     if content.startswith(_OLE_SIGNATURE):
         raise OfficeError(
             Problem(path, 1, "is encrypted, or an old .doc; save it as .docx without a password")

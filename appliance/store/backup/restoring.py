@@ -13,8 +13,7 @@ from typing import IO, NamedTuple
 from filelock import Timeout
 
 from appliance import paths
-from appliance.config import files
-from appliance.config.drafts import disk
+from appliance.config import disk, files
 from appliance.config.drafts.ledger import Ledger
 from appliance.errors import BadInputError, DeskbellError
 from appliance.store import database

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from appliance.config.drafts import disk
+from appliance.config import disk
 from appliance.errors import BadInputError, DeskbellError
 from appliance.store import recordings, room
 from appliance.store.backup import archive, layout, snapshot

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from appliance.config.drafts import disk
+from appliance.config import disk
 from appliance.errors import DeskbellError
 from appliance.store.backup import PLAN_FILE, layout
 from appliance.store.private_files import write_private
