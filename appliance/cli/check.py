@@ -1,10 +1,13 @@
 """`deskbell check`"""
 
 import argparse
+import contextlib
 import json
 import sys
+import tempfile
 from collections.abc import Iterator, Sized
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from appliance.cli.office import office_at
@@ -15,7 +18,9 @@ from appliance.config.office import Office
 from appliance.config.problems import Problem
 from appliance.config.scenarios import load_scenarios
 from appliance.daemon.meaning_models import models_for
+from appliance.errors import DeskbellError
 from appliance.language.text import plain
+from appliance.store import cache
 
 Collision = tuple[Location, str | int, str]  # where an example is, the id that it collides with, and its text
 
@@ -23,7 +28,7 @@ Collision = tuple[Location, str | int, str]  # where an example is, the id that 
 def run(args: argparse.Namespace) -> None:
     office = office_at(args.config)
     scenarios = load_scenarios(office)
-    for warning in sorted({*office.warnings, *_collisions(office)}):
+    for warning in sorted({*office.warnings, *_collisions(office, args.data)}):
         print(f"{warning.file}:{warning.line}: warning: {warning.cause}", file=sys.stderr)
     if args.json:
         print(json.dumps(_resolved(office)))
@@ -51,11 +56,14 @@ def _resolved(office: Office) -> dict[str, Any]:
     return {**office.settings.model_dump(mode="json"), "agents": agents}
 
 
-def _collisions(office: Office) -> Iterator[Problem]:
+def _collisions(office: Office, data: Path) -> Iterator[Problem]:
+    by_meaning = _alike(office, data)
     for name, agent in office.agents.items():
         identical = list(_identical(agent))
         reported = {frozenset((at[1], other)) for at, other, _ in identical}
-        alike = (found for found in _alike(agent) if frozenset((found[0][1], found[1])) not in reported)
+        alike = (
+            each for each in by_meaning.get(name, ()) if frozenset((each[0][1], each[1])) not in reported
+        )
         for found, relation in ((identical, "is also an example of"), (alike, "is much like an example of")):
             for at, other, example in found:
                 yield office.sources[name].problem(
@@ -71,15 +79,34 @@ def _identical(agent: Agent) -> Iterator[Collision]:
             yield at, other[1], example
 
 
-def _alike(agent: Agent) -> Iterator[Collision]:
-    if not all(model.is_installed() for model in models_for(agent)):
-        return
+def _alike(office: Office, data: Path) -> dict[str, list[Collision]]:
+    """For each agent whose models are installed."""
+    found: dict[str, list[Collision]] = {}
+    agents = office.agents.items()
+    if not (
+        ready := {name: each for name, each in agents if all(m.is_installed() for m in models_for(each))}
+    ):
+        return found
     from appliance.daemon.meaning import Meaning  # only now, since it brings a model runtime with it
 
-    places = {(at[1], example): at for at, example in _examples(agent)}
-    # No cache, since checking writes nothing, and no knowledge, which would take long to embed.
-    for one, other, example in Meaning(None).router(agent, Library()).collisions():
-        yield places.get((one.id, example), (f"{one.kind}s", one.id)), other.id, example
+    with tempfile.TemporaryDirectory() as scratch, contextlib.closing(_cache(data, Path(scratch))) as kept:
+        meaning = Meaning(kept)
+        for name, agent in ready.items():
+            places = {(at[1], example): at for at, example in _examples(agent)}
+            # No knowledge, which would take long to embed.
+            found[name] = [
+                (places.get((one.id, example), (f"{one.kind}s", one.id)), other.id, example)
+                for one, other, example in meaning.router(agent, Library()).collisions()
+            ]
+    return found
+
+
+def _cache(data: Path, scratch: Path) -> cache.Cache:
+    """The box's own has most of the examples already. But an office can be checked without any box."""
+    with contextlib.suppress(DeskbellError, OSError):
+        if (data / cache.FILE_NAME).exists():
+            return cache.Cache(data)
+    return cache.Cache(scratch)
 
 
 def _examples(agent: Agent) -> Iterator[tuple[Location, str]]:

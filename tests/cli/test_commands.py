@@ -1,7 +1,5 @@
 import os
 import re
-import subprocess
-import sys
 
 import pytest
 import soundfile
@@ -130,11 +128,12 @@ def test_the_demo_rings_the_starter_office(data):
     assert soundfile.info(data / "demo.wav").channels == 2
 
 
-@pytest.mark.parametrize("command", ["calls", "models"])
-def test_light_commands_import_no_model_runtime(data, command):
-    code = f"from appliance.cli.main import *; main(['{command}', '--data', '{data}']); print(*sys.modules)"
-    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"numpy", "onnxruntime", "sherpa_onnx"}.isdisjoint(imported)
+@pytest.mark.parametrize("command", ["--help", "calls", "status", "models", "token"])
+def test_light_commands_import_no_model_runtime_and_no_schema(data, command):
+    result = deskbell(command, "--data", data, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = set(result.stderr.split())
+    assert "appliance.cli.main" in imported
+    assert imported.isdisjoint({"numpy", "onnxruntime", "sherpa_onnx", "llama_cpp", "appliance.config.agent"})
 
 
 def test_keyed_digits_may_end_with_a_hash(data):

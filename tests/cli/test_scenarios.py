@@ -1,15 +1,21 @@
 import json
 import os
 import re
+from argparse import Namespace
+from collections import Counter
 
+import numpy as np
 import pytest
 import soundfile
 
 from appliance import paths
 from appliance.audio.pcm import RATE
+from appliance.cli import check
 from appliance.cli.office import office_at
 from appliance.config.problems import OfficeError
 from appliance.config.scenarios import load_scenarios
+from appliance.engines.embedding import Embedder
+from appliance.store.cache import Cache
 from tests.support import deskbell, edit, json_lines
 
 SHIPPED = sorted(path.parent.name for path in paths.STARTER_OFFICE.parent.glob("*/deskbell.yaml"))
@@ -134,3 +140,25 @@ def test_check_warns_of_examples_that_mean_the_same(office, data):
     assert result.returncode == 0
     assert re.fullmatch(r".*desk.yaml:\d+: warning: .* is much like an example of .*\n", result.stderr)
     assert not data.exists()
+
+
+def test_check_embeds_a_text_once_for_all_agents_and_keeps_it_in_a_cache_that_works(
+    office, data, monkeypatch
+):
+    embedded = []
+
+    def embed(self, texts):
+        embedded.extend((id(self), text) for text in texts)
+        return np.random.default_rng(len(embedded)).normal(0, 0.01, (len(texts), self.dimensions))
+
+    def times_embedded():
+        embedded.clear()
+        check.run(Namespace(config=office, data=data, json=False))
+        return set(Counter(embedded).values())
+
+    monkeypatch.setattr(Embedder, "embed", embed)
+    (office / "agents/desk.yaml").copy(office / "agents/twin.yaml")
+    Cache(data).close()
+    assert [times_embedded(), times_embedded()] == [{1}, set()]
+    (data / "cache.db").write_text("damaged" * 100)
+    assert times_embedded() == {1}
