@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from flask import Blueprint, Response, abort
-from icalendar import Calendar, Event, vDuration
+from icalendar import Calendar, vDuration, vText
+from icalendar.parser import Contentline, Contentlines
 
 from appliance.admin.box import box
 from appliance.admin.door.roles import open_to
@@ -41,21 +42,34 @@ def as_icalendar(feed: Feed, booked: Iterable[Mapping[str, Any]]) -> bytes:
     for standard_or_older in ("name", "x-wr-calname"):
         calendar.add(standard_or_older, _joined(", ", feed.staff, feed.calendar))
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
-    for booking in booked:
-        calendar.add_component(_event(booking))
-    return bytes(calendar.to_ical())
+    *head, end = (line for line in calendar.content_lines() if line)
+    events = (Contentline(line) for booking in booked for line in _event(booking))
+    return bytes(Contentlines([*head, *events, end]).to_ical())
 
 
-def _event(booking: Mapping[str, Any]) -> Event:
-    event = Event()
-    event.add("uid", booking["uid"])
-    event.add("dtstamp", booking["updated"])
-    event.add("last-modified", booking["updated"])
-    event.add("dtstart", booking["start"])
-    event.add("dtend", booking["end"])
-    event.add("summary", _joined(", ", booking["name"], booking["service"], booking["staff"]))
-    event.add("description", _joined("\n", booking["phone"], booking["email"], f"#{booking['code']}"))
-    return event
+def _event(booking: Mapping[str, Any]) -> list[str]:
+    """As lines, since icalendar's components take seconds for the thousands that a busy office has."""
+    start, end, updated = (_moment(booking[key]) for key in ("start", "end", "updated"))
+    code = f"#{booking['code']}"
+    return [
+        "BEGIN:VEVENT",
+        "SUMMARY:" + _text(", ", booking["name"], booking["service"], booking["staff"]),
+        f"DTSTART:{start}",
+        f"DTEND:{end}",
+        f"DTSTAMP:{updated}",
+        "UID:" + _text("", booking["uid"]),
+        "DESCRIPTION:" + _text("\n", booking["phone"], booking["email"], code),
+        f"LAST-MODIFIED:{updated}",
+        "END:VEVENT",
+    ]
+
+
+def _moment(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _text(separator: str, *texts: str | None) -> str:
+    return vText(_joined(separator, *texts)).to_ical().decode()
 
 
 def _joined(separator: str, *texts: str | None) -> str:
