@@ -7,7 +7,7 @@ import sys
 from pydantic import BaseModel
 
 from appliance.config.document import Document
-from appliance.config.office import SETTINGS_FILE
+from appliance.config.files import SETTINGS_FILE
 from appliance.config.settings import Country
 from appliance.errors import BadInputError
 from appliance.store import database, erasure

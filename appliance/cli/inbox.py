@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from appliance.cli.terminal import show
 from appliance.config.document import Document
-from appliance.config.office import SETTINGS_FILE
+from appliance.config.files import SETTINGS_FILE
 from appliance.config.zones import TimeZone
 from appliance.errors import BadInputError
 from appliance.store import database, inbox, messages

@@ -12,6 +12,7 @@ import yaml
 from appliance.config.problems import OfficeError, Problem
 
 MEGABYTE = 1_000_000
+SETTINGS_FILE = "deskbell.yaml"
 PARTS = ("agents", "knowledge", "skills", "scripts", "scenarios")
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -87,7 +88,7 @@ def _is_worth_entering(path: Path, folder: Path) -> bool:
 def named_files(folder: Path) -> set[str]:
     """Whatever looks like a file's name in the settings and the agents, such as a staff list or a sound."""
     names: set[str] = set()
-    for path in (folder / "deskbell.yaml", *folder.glob("agents/[!.]*")):
+    for path in (folder / SETTINGS_FILE, *folder.glob("agents/[!.]*")):
         with contextlib.suppress(OSError):
             if path.suffix.lower() in YAML_SUFFIXES and path.is_file():
                 with path.open("rb") as file:

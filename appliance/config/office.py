@@ -10,6 +10,7 @@ from pydantic import RootModel
 from appliance.config import doubts, message_checks, references
 from appliance.config.agent import Agent
 from appliance.config.document import Document, Location
+from appliance.config.files import SETTINGS_FILE as SETTINGS_FILE
 from appliance.config.library import Librarian, Library
 from appliance.config.problems import Findings, OfficeError, Problem, unknown
 from appliance.config.settings import Settings
@@ -17,8 +18,6 @@ from appliance.config.staff import read_directory
 from appliance.config.steps import Step
 from appliance.config.templates import ANY
 from appliance.errors import BadInputError
-
-SETTINGS_FILE = "deskbell.yaml"
 
 ModelIds = Mapping[str, list[str]]  # the catalog's ids, by role
 
