@@ -1,5 +1,6 @@
 """What every part of the schema shares."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Self, TypeVar
@@ -60,7 +61,7 @@ class Section(BaseModel):
 
     @classmethod
     def _strays(cls, keys: Iterable[str]) -> list[tuple[Location, str]]:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = _keys_of(cls)
         causes = {
             key: f"unknown key '{key}'; {cls.misplaced[key]}"
             if key in cls.misplaced
@@ -71,6 +72,11 @@ class Section(BaseModel):
         # These come alone: after a comma in a password, the rest of it is a stray key too.
         joined = {key: cause for key in causes if (cause := missing_space(key))}
         return [((key,), cause) for key, cause in (joined or causes).items()]
+
+
+@functools.cache
+def _keys_of(model: type[BaseModel]) -> tuple[str, ...]:
+    return tuple(field.alias or name for name, field in model.model_fields.items())
 
 
 def one_of(what: str, *choices: str) -> BeforeValidator:

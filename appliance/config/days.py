@@ -76,6 +76,7 @@ class DaysOff:
         return bool(self.rules)
 
 
+@functools.lru_cache(maxsize=1024)  # strptime keeps only five layouts compiled
 def parse_date(text: str) -> date:
     """A date that can be read in only one way. One without a year falls in _EVERY_YEAR."""
     bare = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|(?<=sep)t\b", "", text.lower())

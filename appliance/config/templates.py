@@ -138,8 +138,23 @@ def parse(text: str) -> nodes.Template:
     return _environment.parse(text)
 
 
-def names_in(text: str) -> set[str]:
-    return meta.find_undeclared_variables(parse(text))
+def names_in(text: str) -> frozenset[str]:
+    return _uses(text)[0]
+
+
+@functools.lru_cache(maxsize=4096)
+def _uses(text: str) -> tuple[frozenset[str], tuple[tuple[str, Any], ...]]:
+    """The names that it takes from outside, and each name with a field that is looked up in it."""
+    tree, fields = parse(text), []
+    used = frozenset(meta.find_undeclared_variables(tree))
+    for lookup in tree.find_all((nodes.Getattr, nodes.Getitem)):
+        match lookup:
+            case (
+                nodes.Getattr(node=nodes.Name(name=name), attr=field)
+                | nodes.Getitem(node=nodes.Name(name=name), arg=nodes.Const(value=field))
+            ) if name in used:
+                fields.append((name, field))
+    return used, tuple(fields)
 
 
 def faults(text: str, names: Names) -> Iterator[str]:
@@ -150,17 +165,12 @@ def faults(text: str, names: Names) -> Iterator[str]:
     if is_fixed(text):
         return
     try:
-        tree = parse(text)
-        used = meta.find_undeclared_variables(tree)
+        used, fields = _uses(text)
     except jinja2.TemplateSyntaxError as error:
         yield f"broken template: {error.message}"
         return
     for name in sorted(used - names.keys()):
         yield _WITHHELD.get(name) or unknown("name", name, names)
-    for lookup in tree.find_all((nodes.Getattr, nodes.Getitem)):
-        match lookup:
-            case (
-                nodes.Getattr(node=nodes.Name(name=name), attr=field)
-                | nodes.Getitem(node=nodes.Name(name=name), arg=nodes.Const(value=field))
-            ) if name in used & names.keys() and names[name] is not ANY and field not in names[name]:
-                yield unknown("name", f"{name}.{field}", (f"{name}.{known}" for known in names[name]))
+    for name, field in fields:
+        if name in names and names[name] is not ANY and field not in names[name]:
+            yield unknown("name", f"{name}.{field}", (f"{name}.{known}" for known in names[name]))

@@ -1,5 +1,6 @@
 """Lays out a copy of an office with some files changed, so that it can be loaded like any other."""
 
+import functools
 import os
 import shutil
 from collections.abc import Mapping
@@ -33,6 +34,12 @@ def _lay_out(office: Path, changes: Mapping[str, bytes | None], root: Path) -> N
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).write_bytes(content)
 
+    @functools.cache
+    def is_its_own(folder: Path) -> bool:
+        """Makes it. It may turn out to be in a folder that is linked already."""
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder.resolve().is_relative_to(root.resolve())
+
     def bring(path: Path) -> None:
         place, target = under(root, path), Path(os.path.realpath(path))
         is_within = path.is_relative_to(office)
@@ -40,9 +47,8 @@ def _lay_out(office: Path, changes: Mapping[str, bytes | None], root: Path) -> N
             return
         if is_within and path.relative_to(office).as_posix() in changes:
             return
-        place.parent.mkdir(parents=True, exist_ok=True)
-        if not place.parent.resolve().is_relative_to(root.resolve()):
-            return  # it is in a folder that is linked already
+        if not is_its_own(place.parent):
+            return
         if target != path and target.is_relative_to(office) and target.is_file():
             bring(target)
             place.symlink_to(os.path.relpath(under(root, target), place.parent))

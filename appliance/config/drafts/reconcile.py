@@ -2,13 +2,19 @@
 
 import contextlib
 from collections import Counter
+from functools import partial
+from hashlib import sha256
 
 from appliance.config.drafts import names
 from appliance.config.drafts.marks import comments, outline
 from appliance.config.drafts.merge import Side, choose, merge_lists, merge_values
 from appliance.config.drafts.splice import splice, values_in
 from appliance.config.drafts.text import BOM, plain, saved_like
+from appliance.config.memo import Memo
 from appliance.errors import BadInputError
+
+# Every page asks what the draft has changed.
+_joined = Memo[bytes](room=500_000, size_of=len)
 
 
 def reconcile(
@@ -23,7 +29,8 @@ def reconcile(
     if ours is not None and theirs is not None and (base is not None or name == names.SECRETS):
         with contextlib.suppress(UnicodeError):
             if names.is_yaml(name):
-                return _by_value(name, base or b"", ours, theirs, prefer)
+                join = partial(_by_value, name, base or b"", ours, theirs, prefer)
+                return _joined.of(ours, join, sha256(base or b"").digest(), sha256(theirs).digest(), prefer)
             if names.is_text(name):
                 return _by_line(base or b"", ours, theirs, prefer)
     chosen: bytes | None = choose(ours, theirs, prefer)
