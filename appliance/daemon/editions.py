@@ -86,7 +86,7 @@ class Editions:
         models = self._models.under(office.settings)
         posts = Posts(office, models, self._meaning)
         back_office = BackOffice(posts, kit, self._courier, self._on_the_line)
-        self._open.append(Edition(models, posts, back_office, self._cache))
+        self._open.append(Edition(models, posts, back_office, self._cache, self._data))
         return self._open[-1]
 
     async def _prepare(self, office: Office, make_kit: Callable[[Office], Kit]) -> Edition:
@@ -103,7 +103,7 @@ class Editions:
         edition = self._edition(office, await asyncio.to_thread(check_and_equip))
         with edition.held():
             self._tidy_soon()
-            await edition.posts.fill_in_the_background()
+            await edition.posts.fill(gives_way=True)
         return edition
 
     def _scratch_store(self) -> Store:

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import operator
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import partial
@@ -26,8 +27,8 @@ from appliance.store.cache import Cache
 
 Embed = Callable[[str], bytes]
 
-# How the router that this thread is building has its texts embedded, if not on every core at once.
-_pace: ContextVar[Callable[[Embed, Sequence[str]], Iterable[bytes]]] = ContextVar("pace")
+# How the router that this thread is building has its texts embedded.
+_pace: ContextVar[Callable[[Embed, str], bytes]] = ContextVar("pace", default=operator.call)
 
 
 class Meaning:
@@ -35,25 +36,31 @@ class Meaning:
         self._cache = cache
         self._encoders: dict[str, Encoder] = {}
         self._judges: dict[str, Judge] = {}
+        self._loading = threading.Lock()  # or two routers that are built at once would each load the models
 
     def router(self, agent: Agent, library: Library) -> Router:
-        encoders = [self.encoder(model) for model in embedders_for(agent)]
         reader = reader_for(agent) if library.passages else None
-        return Router(agent, library, encoders, self._judge(reader) if reader else None)
+        with self._loading:
+            encoders = [self.encoder(model) for model in embedders_for(agent)]
+            judge = self._judge(reader) if reader else None
+        return Router(agent, library, encoders, judge)
 
-    async def router_in_the_background(self, agent: Agent, library: Library, scheduler: Scheduler) -> Router:
-        """Each text gives way to whatever a caller is waiting for."""
+    async def router_in_the_background(
+        self, agent: Agent, library: Library, scheduler: Scheduler | None
+    ) -> Router:
+        """With a scheduler, each text gives way to whatever a caller is waiting for."""
         loop, is_abandoned = asyncio.get_running_loop(), threading.Event()
 
-        def one_by_one(embed: Embed, texts: Sequence[str]) -> Iterator[bytes]:
-            for text in texts:
-                if is_abandoned.is_set():
-                    raise CancelledError
-                job = scheduler.run(Priority.BACKGROUND, partial(embed, text))
-                yield asyncio.run_coroutine_threadsafe(job, loop).result()
+        def paced(embed: Embed, text: str) -> bytes:
+            if is_abandoned.is_set():
+                raise CancelledError
+            if not scheduler:
+                return embed(text)
+            job = scheduler.run(Priority.BACKGROUND, partial(embed, text))
+            return asyncio.run_coroutine_threadsafe(job, loop).result()
 
         def build() -> Router:
-            _pace.set(one_by_one)
+            _pace.set(paced)
             return self.router(agent, library)
 
         building = asyncio.create_task(asyncio.to_thread(build))
@@ -86,7 +93,7 @@ class Meaning:
         def embed(text: str) -> bytes:
             return embedder.embed([text]).astype(np.float16).tobytes()
 
+        paced = partial(_pace.get(), embed)
         with ThreadPoolExecutor(cores()) as pool:
-            apply = _pace.get(pool.map)
-            rows = self._cache.fill(maker, texts, embed, apply) if self._cache else apply(embed, texts)
+            rows = self._cache.fill(maker, texts, paced, pool.map) if self._cache else pool.map(paced, texts)
             return np.frombuffer(b"".join(rows), np.float16).reshape(-1, embedder.dimensions)

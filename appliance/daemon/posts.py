@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -25,7 +25,7 @@ class Post:
     phonebook: Phonebook
     engines: AgentEngines
     aide: Aide
-    speech: Speech = field(default_factory=Mute)
+    speech: Speech
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Posts:
     def __init__(self, office: Office, models: Models, meaning: Meaning) -> None:
         self.office, self._models, self._meaning = office, models, meaning
         self._posts: dict[str, Post] = {}
+        self._voices: dict[str, Speech] = {}
 
     def __getitem__(self, agent_id: str) -> Post:
         if agent_id not in self._posts:
@@ -48,12 +49,20 @@ class Posts:
             self._posts[agent_id] = self._post(agent_id, router, self._phonebook(agent_id))
         return self._posts[agent_id]
 
-    async def fill_in_the_background(self) -> None:
+    async def fill(self, *, gives_way: bool) -> None:
+        """Off the event loop. It takes every core, unless it `gives_way` to calls."""
+        scheduler = self._models.scheduler if gives_way else None
         for agent_id, agent in self.office.agents.items():
-            library, scheduler = self.office.libraries[agent_id], self._models.scheduler
-            router = await self._meaning.router_in_the_background(agent, library, scheduler)
-            phonebook = await asyncio.to_thread(self._phonebook, agent_id)
-            self._posts[agent_id] = self._post(agent_id, router, phonebook)
+            if agent_id not in self._posts:
+                library = self.office.libraries[agent_id]
+                router = await self._meaning.router_in_the_background(agent, library, scheduler)
+                phonebook = await asyncio.to_thread(self._phonebook, agent_id)
+                self._posts.setdefault(agent_id, self._post(agent_id, router, phonebook))
+
+    def give_voice(self, agent_id: str, voice: Speech) -> None:
+        self._voices[agent_id] = voice
+        if agent_id in self._posts:
+            self._posts[agent_id].speech = voice
 
     def vacate(self) -> None:
         """The routers are large, and would otherwise wait for the collector of cycles."""
@@ -88,4 +97,4 @@ class Posts:
         agent, directory = self.office.agents[agent_id], self.office.libraries[agent_id].directory
         names = [name for entry in directory for name in (entry.name, *entry.aliases)]
         engines = self._models.for_agent(agent, [*agent.vocabulary, *names])
-        return Post(router, phonebook, engines, Aide(agent, self._models))
+        return Post(router, phonebook, engines, Aide(agent, self._models), self._voices.get(agent_id, Mute()))
