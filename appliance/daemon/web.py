@@ -72,7 +72,8 @@ async def _run_server(office: Office, data: Path) -> None:
             pass_fds=[listener.fileno()],
             # gunicorn would tell systemd that the service is ready.
             env={name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"},
-            start_new_session=True,
+            # Not a session of its own, which Linux would give an equal share of the cores, however nice.
+            process_group=0,
         )
     try:
         assert process.stdin and process.stdout
