@@ -185,6 +185,8 @@ class Document:
 
 def with_plain_spaces(text: str) -> str:
     """Pasted from a page, the space after a key or a dash may be one that YAML takes for a letter."""
+    if "\N{NO-BREAK SPACE}" not in text:
+        return text
     return re.sub(r"(?m)^([\w -]+:| *-)\N{NO-BREAK SPACE}", r"\1 ", text)
 
 

@@ -25,10 +25,8 @@ class Difference(NamedTuple):
 
 def differences(old: Sequence[Any], new: Sequence[Any]) -> list[Difference]:
     numbers: dict[str, int] = {}
-    before, after = (
-        [numbers.setdefault(json.dumps(item, sort_keys=True), len(numbers)) for item in each]
-        for each in (old, new)
-    )
+    spelt = json.JSONEncoder(sort_keys=True).encode
+    before, after = ([numbers.setdefault(spelt(item), len(numbers)) for item in each] for each in (old, new))
     head = _in_common(before, after)
     tail = _in_common(before[head:][::-1], after[head:][::-1])
     before, after = before[head : len(before) - tail], after[head : len(after) - tail]

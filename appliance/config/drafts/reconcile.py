@@ -50,15 +50,21 @@ def _by_value(name: str, base: bytes, ours: bytes, theirs: bytes, prefer: Side |
     except BadInputError:
         return _by_line(base, ours, theirs, prefer)
     wanted = merge_values(sides[0], sides[1], sides[2], prefer)
-    old, our_comments, their_comments = map(_comments, (base, ours, theirs))
-    written = (our_comments - old) | (their_comments - old)
+    written = _new_comments(base, ours) | _new_comments(base, theirs)
     by_line = _by_line(base, ours, theirs, prefer or "ours"), _by_line(base, ours, theirs, "theirs")
     for start in (*by_line, theirs, ours):
         with contextlib.suppress(BadInputError):
-            if written <= _comments(merged := splice(name, start, wanted)) or prefer:
+            merged = splice(name, start, wanted)
+            if prefer or not written or written <= _comments(merged):
                 return merged
     chosen: bytes = choose(ours, theirs, prefer)
     return chosen
+
+
+def _new_comments(before: bytes, after: bytes) -> Counter[str]:
+    """Telling a comment from a text takes a parse, which most changes can do without."""
+    old, new = (Counter(line for line in each.splitlines() if b"#" in line) for each in (before, after))
+    return _comments(after) - _comments(before) if new - old else Counter()
 
 
 def _comments(content: bytes) -> Counter[str]:
