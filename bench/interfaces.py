@@ -9,10 +9,12 @@ the page that they lead to. A real daemon with no language model runs behind bot
 import argparse
 import contextlib
 import logging
+import math
 import re
 import resource
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -23,14 +25,18 @@ from typing import Any, NamedTuple
 from werkzeug import Response
 
 from appliance.admin.app import create_app
+from appliance.config.files import SETTINGS_FILE
+from appliance.control.client import NoDaemonError, ask
 from appliance.store import cache, database
 from bench import interfaces_commands, interfaces_office
+from bench.backup import DESKBELL
 from bench.interfaces_routes import FILE, Owner, routes
-from tests.web.sites import live_site, on_a_thread
+from tests.web.sites import live_site, on_a_thread, until
 
 SIZES = (1, 10)
 LONG_S = 3  # whatever takes longer is not repeated
 QUIET_S, QUIET_SHARE = 0.05, 0.25
+NO_LLM = "engines: {llm: none}\n"
 
 Prepare = Callable[[], Callable[[], Any]]
 
@@ -91,21 +97,37 @@ def _box(original: Path, has_daemon: bool) -> Iterator[tuple[Owner, Callable[[],
         data = shutil.copytree(original, Path(stack.enter_context(tempfile.TemporaryDirectory()), "data"))
         office, shop = data / "office", stack.enter_context(on_a_thread(Response('{"status": "sent"}')))
         (office / FILE).write_text((office / FILE).read_text().replace(interfaces_office.SHOP, shop))
-        stack.callback(_keep_the_cache, data, original)
         if has_daemon:
+            if not (data / cache.FILE_NAME).exists():
+                _fill_the_cache(data)
+                shutil.copy(data / cache.FILE_NAME, original)
             site = stack.enter_context(live_site(office, data))
             settle = partial(_wait_until_quiet, site.box.process.pid)
         else:
-            with (office / "deskbell.yaml").open("a") as settings:
-                settings.write("engines: {llm: none}\n")
+            with (office / SETTINGS_FILE).open("a") as settings:
+                settings.write(NO_LLM)
             settle = lambda: None  # noqa: E731
         db = stack.enter_context(contextlib.closing(database.connect(data)))
         yield Owner(create_app(office, data), db, data), settle
 
 
-def _keep_the_cache(data: Path, original: Path) -> None:
-    for file in data.glob(f"{cache.FILE_NAME}*"):
-        shutil.copy(file, original)
+def _fill_the_cache(data: Path) -> None:
+    """A large office's first start may take longer than `live_site` waits."""
+    office = shutil.copytree(data / "office", data.with_name("office"))
+    with (office / SETTINGS_FILE).open("a") as settings:
+        settings.write(NO_LLM + "sip: {listen: '127.0.0.1:0'}\nadmin: {listen: '127.0.0.1:0'}\n")
+
+    def is_ready() -> bool:
+        assert daemon.poll() is None
+        with contextlib.suppress(NoDaemonError):
+            return bool(ask(data, "status")["ready"])
+        return False
+
+    with subprocess.Popen([DESKBELL, "run", "--config", office, "--data", data]) as daemon:
+        try:
+            until(is_ready, math.inf)
+        finally:
+            daemon.terminate()
 
 
 def _time(prepare: Prepare, settle: Callable[[], None], clock: Callable[[], float], repeats: int) -> Timing:
@@ -122,7 +144,9 @@ def _time(prepare: Prepare, settle: Callable[[], None], clock: Callable[[], floa
 def _refusal(result: Any) -> str:
     if isinstance(result, Response):
         return result.status if result.status_code >= 400 else ""
-    return f"exit status {result.returncode} {result.stderr[-100:]!r}" if result.returncode else ""
+    return (
+        result.stderr.strip().rpartition("\n")[2] if result.returncode else ""
+    )  # doctor's findings are none
 
 
 def _cpu_s() -> float:

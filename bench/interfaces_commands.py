@@ -1,6 +1,7 @@
 """A run of every command. One that has no recipe here is run with no arguments of its own."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -16,6 +17,8 @@ from bench.interfaces_routes import PASSWORD, Owner
 LEFT_OUT = {"run", "demo", "bench", "talk", "call", "setup", "install", "uninstall"}
 INPUT = {"chat": "Do you take my insurance?\n", "password": PASSWORD}
 
+_COMPILED = Path(__file__).with_name("__pycache__") / "commands"
+
 
 def commands() -> list[str]:
     [parsers] = (each for each in build_parser()._actions if isinstance(each, argparse._SubParsersAction))
@@ -28,7 +31,11 @@ def prepare(name: str, owner: Owner) -> Callable[[], subprocess.CompletedProcess
 
 def _run(name: str, data: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
     line = [DESKBELL, name, "--data", data, *map(str, arguments)]
-    return subprocess.run(line, input=INPUT.get(name, ""), text=True, capture_output=True, check=False)
+    # As on a box, whatever this shell says: the output is buffered, and the modules are compiled only once.
+    plain = {"PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(_COMPILED)}
+    return subprocess.run(
+        line, input=INPUT.get(name, ""), env=os.environ | plain, text=True, capture_output=True, check=False
+    )
 
 
 def _new_folder(owner: Owner) -> str:
