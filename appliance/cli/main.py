@@ -157,6 +157,15 @@ def _finish_any_restore(data: Path) -> None:
         finish(data)
 
 
+def _imported(command: str) -> ModuleType:
+    """Late, so that `calls` and `--help` never pay for a model runtime."""
+    gc.disable()  # Imports make much and drop little, so collecting is a tenth of their time.
+    try:
+        return importlib.import_module(f"appliance.cli.{command}")
+    finally:
+        gc.enable()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
