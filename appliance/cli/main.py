@@ -1,6 +1,7 @@
 """Parses the command line and runs one command."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -8,6 +9,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from appliance import paths
 from appliance.errors import DeskbellError
