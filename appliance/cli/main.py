@@ -179,8 +179,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _finish_any_restore(args.data)
         if args.command != "demo":  # whose caller asks what only the starter knows
             args.config = paths.office_in_use(args.config, args.data)
-        # Imported late, so that `calls` and `--help` never pay for a model runtime.
-        importlib.import_module(f"appliance.cli.{args.command}").run(args)
+        _imported(args.command).run(args)
         sys.stdout.flush()
     except DeskbellError as error:
         print(error, file=sys.stderr)
