@@ -1,5 +1,6 @@
 """Everything that an agent can say word for word, so that it can be synthesised before anyone calls."""
 
+import re
 from collections.abc import Iterator
 
 from appliance.config import templates
@@ -10,6 +11,7 @@ from appliance.conversation.desk import Desk
 from appliance.conversation.hours import weekly_hours
 from appliance.conversation.replies import emergency_advice, greeting
 from appliance.conversation.slots.slot import slots_of
+from appliance.language.phrasing import lead_in
 from appliance.language.text import sentences
 
 # Past this many of a kind, the rest are synthesised in the pause before they are said.
@@ -20,7 +22,15 @@ def fixed_sentences(desk: Desk) -> list[str]:
     language = desk.agent.pack
     written = [sentence for text in _templates(desk) for sentence in sentences(text, language)]
     lines = [*(desk.render(text) for text in written if _is_constant(text)), *_lines(desk)]
-    return list(dict.fromkeys(sentence for line in lines for sentence in sentences(line, language)))
+    whole = [sentence for line in lines for sentence in sentences(line, language)]
+    openings = [lead_in(_opening(text, desk), language) for text in written if not _is_constant(text)]
+    return list(dict.fromkeys([*whole, *filter(None, openings)]))
+
+
+def _opening(text: str, desk: Desk) -> str:
+    """The words before the first that varies."""
+    starts = [found.start() for found in re.finditer(r"\s[^\s{]*\{[{%]", text)]
+    return next((desk.render(text[:at]) for at in reversed(starts) if _is_constant(text[:at])), "")
 
 
 def _is_constant(text: str) -> bool:

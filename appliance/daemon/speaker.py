@@ -14,10 +14,12 @@ from appliance.daemon.line import Line
 from appliance.daemon.notes import TurnNotes
 from appliance.daemon.speech import Speech
 from appliance.engines.scheduler import Priority
+from appliance.language.phrasing import going_on
 from appliance.store.writer import CallRecord
 
 _BREATH = pcm.to_bytes(pcm.silence(0.25))
 _COMMA = pcm.to_bytes(pcm.silence(0.1))
+_JOIN = pcm.to_bytes(pcm.silence(0.05))
 
 
 @dataclass
@@ -33,9 +35,13 @@ class _Entry:
 
 @dataclass
 class _Sentence:
+    """Or a part of one, where the whole would keep the caller waiting."""
+
     text: str
     mark: int
     entry: _Entry
+    lead: bytes  # the pause between it and whatever is playing
+    is_unfinished: bool
     samples: int = 0
 
     def cut_after(self, samples: float) -> None:
@@ -54,6 +60,7 @@ class Speaker:
         self._unplayed: deque[_Sentence] = deque()
         self._cut_off: deque[deque[_Sentence]] = deque()  # for each flush that the line has yet to report on
         self._prepared: dict[str, bytes] = {}
+        self._preparing: dict[str, asyncio.Event] = {}
         self._playing_since = 0.0
 
     def take_voice(self, speech: Speech, agent_id: str) -> None:
@@ -64,15 +71,23 @@ class Speaker:
             sentence = await self._unsent.get()
             began = time.perf_counter()
             if sentence in self._unplayed:
-                sound = await self._sound(sentence.text, Priority.WAITING)
+                if prepared := self._preparing.get(sentence.text):
+                    await prepared.wait()
+                sound = await self._sound(sentence.text, Priority.WAITING, sentence.is_unfinished)
                 self._notes.spent("tts", began)
                 if sentence in self._unplayed:
                     self._send(sentence, sound)
 
     async def prepare(self, sentences: Sequence[str]) -> None:
-        # Only the first: the others can be made while it plays.
-        for text in sentences[:1]:
+        """Only the first: the others can be made while it plays."""
+        if self._unplayed or not sentences:  # The turn may have ended already.
+            return
+        text, over = sentences[0], asyncio.Event()
+        self._preparing = {text: over}
+        try:
             self._prepared = {text: await self._sound(text, Priority.SPECULATIVE)}
+        finally:
+            over.set()
 
     def say(self, say: Say) -> None:
         if not (say.continues and self._entry):
@@ -85,9 +100,13 @@ class Speaker:
         if entry.at is not None:
             self._write(entry, entry.sentences)
         for text in say.sentences:
-            sentence = _Sentence(text, next(self._marks), entry)
-            self._unplayed.append(sentence)
-            self._unsent.put_nowait(sentence)
+            has_time = self._unplayed or text in self._prepared
+            parts = [text] if has_time else self._speech.in_parts(text)
+            for place, part in enumerate(parts, 1):
+                lead = _JOIN if place > 1 else _COMMA if part[0].islower() else _BREATH
+                sentence = _Sentence(part, next(self._marks), entry, lead, place < len(parts))
+                self._unplayed.append(sentence)
+                self._unsent.put_nowait(sentence)
 
     def stop(self) -> None:
         self._cut_off.append(self._unplayed)
@@ -95,12 +114,12 @@ class Speaker:
         self._line.flush()
 
     def played(self, mark: int) -> bool:
-        """Returns False for a sentence that ended just as it was being stopped."""
+        """Whether a sentence has ended, other than just as it was being stopped."""
         for sentences in (*self._cut_off, self._unplayed):
             if sentences and sentences[0].mark == mark:
                 sentence, self._playing_since = sentences.popleft(), self._clock()
                 sentence.entry.heard.append(sentence.text)
-                return sentences is self._unplayed
+                return sentences is self._unplayed and not sentence.is_unfinished
         return False
 
     def flushed(self, mark: int | None, samples: int) -> None:
@@ -118,14 +137,15 @@ class Speaker:
         self._cut_off.clear()
         self._unplayed.clear()
 
-    async def _sound(self, text: str, priority: Priority) -> bytes:
+    async def _sound(self, text: str, priority: Priority, is_unfinished: bool = False) -> bytes:
+        text = going_on(text) if is_unfinished else text
         return self._prepared.get(text) or await self._speech.sound(text, priority)
 
     def _send(self, sentence: _Sentence, sound: bytes) -> None:
         if sentence is self._unplayed[0]:
             self._playing_since = self._clock()
         elif sound:
-            sound = (_COMMA if sentence.text[0].islower() else _BREATH) + sound
+            sound = sentence.lead + sound
         sentence.samples = len(sound) // 2
         self._line.play(sound, sentence.mark)
         entry = sentence.entry

@@ -14,6 +14,7 @@ from appliance.engines.kinds import TtsEngine
 from appliance.engines.local import LocalTts
 from appliance.engines.scheduler import Priority
 from appliance.errors import DeskbellError
+from appliance.language import phrasing
 from appliance.language.spoken import Pronouncer
 from appliance.store.cache import Cache
 
@@ -21,12 +22,18 @@ from appliance.store.cache import Cache
 class Speech(Protocol):
     async def sound(self, sentence: str, priority: Priority) -> bytes: ...
 
+    def in_parts(self, sentence: str) -> list[str]:
+        """Cut, if need be, so that each part can be synthesised while those before it play."""
+
 
 class Mute:
     """The voice of a call in text."""
 
     async def sound(self, sentence: str, priority: Priority) -> bytes:
         return b""
+
+    def in_parts(self, sentence: str) -> list[str]:
+        return [sentence]
 
 
 class AgentVoice:
@@ -52,6 +59,12 @@ class AgentVoice:
 
     async def sound(self, sentence: str, priority: Priority) -> bytes:
         return await self._sound(self._pronounce(sentence), priority, keep=False)
+
+    def in_parts(self, sentence: str) -> list[str]:
+        return phrasing.in_parts(sentence, self._pronounce, self._is_ready)
+
+    def _is_ready(self, text: str) -> bool:
+        return bool(self._cache.get(self._maker(self._voices.engines[0]), self._pronounce(text)))
 
     def _pronounce(self, sentence: str) -> str:
         """Whether a date's year is spoken depends on today's, which may have been 1970 at the start."""
