@@ -51,6 +51,7 @@ class Sound:
     speech: float
     seconds: float
     whose: Whose = "caller"
+    is_fading: bool = False  # It has gone quiet, and the detector is likely to follow.
 
 
 @dataclass(frozen=True)
@@ -198,8 +199,22 @@ class Transcribe:
 
 
 @dataclass(frozen=True)
+class Withdraw:
+    """The caller went on, so this transcript would be of no use."""
+
+    span: Span
+
+
+@dataclass(frozen=True)
 class Peek:
     """Transcribes speech that is still going on."""
+
+    span: Span
+
+
+@dataclass(frozen=True)
+class Glance:
+    """Like a Peek, but only if the cores are free. The stretch's next Transcribe replaces it."""
 
     span: Span
 
@@ -299,6 +314,6 @@ class HangUp:
 
 
 ForModel = Consult | Compose | Prime | Summarise
-ForEar = Transcribe | Peek | Assess | MeetVoice
+ForEar = Transcribe | Withdraw | Peek | Glance | Assess | MeetVoice
 Speculation = ForModel | LookUp | Prepare | Abandon
 Action = ForEar | Speculation | Heard | Say | StopSpeaking | RunTool | Resume | KeepUnconfirmed | HangUp

@@ -9,6 +9,7 @@ from appliance.conversation.events import Sound, Span, Whose
 # a short one. But the recogniser needs context, so a stretch is closed only once it has some length.
 _CLOSES_AFTER = ((3.5, 0.3), (5.0, 0.1))  # (seconds of speech, seconds of pause)
 _LONGEST_STRETCH_S = 20.0
+_WORTH_A_HEAD_START_S = 1.5  # A shorter stretch is transcribed before its pause could end the turn.
 
 
 @dataclass
@@ -63,6 +64,9 @@ class Listener:
     def words_so_far(self) -> str:
         return " ".join(stretch.text for stretch in self._stretches if stretch.text)
 
+    def wants(self, span: Span) -> bool:
+        return any(stretch.span == span for stretch in self._stretches)
+
     def hear(self, sound: Sound, at: float, is_expected: bool = False) -> Span | None:
         """Returns the span to transcribe, where one has just ended."""
         # Within a turn, or after a question, speech is likelier than a noise, so less proof of it is needed.
@@ -74,14 +78,14 @@ class Listener:
         was_speaking = self.speaking
         self.speaking = is_speech and (self.whose, sound.whose) != ("caller", "other")
         if not self.speaking:
-            return self._end_stretch(at) if was_speaking else None
+            return self._end_stretch(at) if was_speaking and not self._stretches[-1].span else None
         if not was_speaking:
             self._resume(at - sound.seconds)
         self.ended = at
         self._stretches[-1].voiced_s += sound.seconds
         self.whose = self.whose if sound.whose == "doubtful" else sound.whose
         if at - self._stretches[-1].start < _LONGEST_STRETCH_S:
-            return None
+            return self._anticipate(sound, at)
         span = self._end_stretch(at)
         self._stretches.append(_Stretch(at))
         return span
@@ -121,6 +125,14 @@ class Listener:
             self._stretches[-1].span = self._stretches[-1].text = None
             return
         self._stretches.append(_Stretch(max(at - self._padding, self._used_until)))
+
+    def _anticipate(self, sound: Sound, at: float) -> Span | None:
+        stretch = self._stretches[-1]
+        if not sound.is_fading:
+            stretch.span = stretch.text = None
+        elif not stretch.span and at - stretch.start >= _WORTH_A_HEAD_START_S:
+            return self._end_stretch(at)
+        return None
 
     def _is_worth_closing(self, stretch: _Stretch, pause: float) -> bool:
         return any(stretch.voiced_s >= long and pause >= quiet for long, quiet in _CLOSES_AFTER)

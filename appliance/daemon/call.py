@@ -17,6 +17,7 @@ from appliance.daemon.jobs import Jobs
 from appliance.daemon.line import Line
 from appliance.daemon.notes import TurnNotes
 from appliance.daemon.posts import Posts, Seat
+from appliance.daemon.scribe import Scribe
 from appliance.daemon.soundtrack import Soundtrack
 from appliance.daemon.speaker import Speaker
 from appliance.daemon.speech import Mute
@@ -218,14 +219,9 @@ class Call:
 
     def _do(self, action: e.Action) -> None:
         match action:
-            case e.Transcribe(span) if self._ear:
-                self._jobs.start(span.start, self._transcribe(span, self._ear))
-            case e.Peek(span) if self._ear:
-                self._jobs.start("peek", self._peek(span, self._ear.clip(span)))
-            case e.Assess(span) if self._ear:
-                self._jobs.start("intonation", self._assess(span, self._ear))
-            case e.MeetVoice() if self._ear:
-                self._ear.meet_a_new_voice()
+            case _ if self._ear and isinstance(action, e.ForEar):
+                engines = self.seat.post.engines
+                Scribe(self._ear, engines, self._jobs, self.notes, self.tell, self.on_words).do(action)
             case e.Consult(question):
                 self._jobs.start("speculation", self._thinker.choose(question))
             case e.Compose(brief):
@@ -273,20 +269,6 @@ class Call:
                 )
         finally:
             self._act(lambda: self.conversation.close(transcripts))
-
-    async def _transcribe(self, span: e.Span, ear: Ear) -> None:
-        began = time.perf_counter()
-        text = await self.seat.post.engines.transcribe(ear.clip(span))
-        self.notes.spent("stt", began)
-        ear.learn(span, text)
-        self.on_words(text, span.start)
-        self.tell(e.Transcribed(span, text))
-
-    async def _peek(self, span: e.Span, samples: Samples) -> None:
-        self.tell(e.Transcribed(span, await self.seat.post.engines.transcribe(samples)))
-
-    async def _assess(self, span: e.Span, ear: Ear) -> None:
-        self.tell(e.Assessed(span, await self.seat.post.engines.senses.sounds_finished(ear, span)))
 
     def _fail(self, job: Hashable, error: BaseException) -> None:
         # The error's own text may quote the caller, so it stays out of the default log.

@@ -24,11 +24,17 @@ _SAME_WORD_S = 0.25
 _CALLERS_PAUSE_S = 2.5  # within which their turn may go on
 _WORDS_TO_KNOW_A_VOICE = 3
 _KEPT_AFTER_S, _KEPT_BEFORE_S = 0.2, 0.3  # of a pause, around speech
+_FADED_DB = 25  # under the loudest recent moment
+_WAVERING = 0.99
+_RECENT_DB_A_SECOND = 2
 
 
 class Ear:
-    def __init__(self, settings: Listening, vad: Vad, voiceprinter: Voiceprinter | None) -> None:
-        """Without a voiceprinter, every voice is the caller's."""
+    def __init__(
+        self, settings: Listening, vad: Vad, voiceprinter: Voiceprinter | None, anticipates: bool = False
+    ) -> None:
+        """Without a voiceprinter, every voice is the caller's. If it `anticipates`, it reports fading."""
+        self._anticipates, self._loudest = anticipates, -np.inf
         self._vad, self._speech_ends_at = vad.stream(), settings.speech_ends_at
         self._cleaner = Cleaner(settings.echo_cancellation, settings.noise_reduction, settings.gain_control)
         self._tape = self._cleaner.tape
@@ -81,8 +87,15 @@ class Ear:
         if self._is_a_murmur(speech, at) or self._may_be_an_echo(at):
             return Sound(0, WINDOW_S), at
         whose = self._voices.whose(self._cleaner.level(_SYLLABLE), at) if self._voices else "caller"
+        is_fading = self._anticipates and self._is_fading(speech, at)
         self._note_any_pause(whose, at)
-        return Sound(speech, WINDOW_S, whose), at
+        return Sound(speech, WINDOW_S, whose, is_fading), at
+
+    def _is_fading(self, speech: float, at: float) -> bool:
+        """The detector takes some 90 ms to be sure of a pause. The level alone would cut soft syllables."""
+        level = self._cleaner.level(WINDOW)
+        self._loudest = max(level, self._loudest - _RECENT_DB_A_SECOND * (at - self._spoke_at))
+        return speech < _WAVERING and level < self._loudest - _FADED_DB
 
     def _is_a_murmur(self, speech: float, at: float) -> bool:
         """A crowd must not begin a turn. A caller's soft last words, or a clear voice after music, may."""

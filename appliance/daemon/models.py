@@ -14,9 +14,11 @@ from appliance.audio.pcm import Samples
 from appliance.config.agent import Agent
 from appliance.config.engines import Engine as Setting
 from appliance.config.engines import Server
+from appliance.config.listening import Listening
 from appliance.config.settings import Settings
 from appliance.conversation.moves import Question
 from appliance.conversation.routing import choice
+from appliance.daemon.ear import Ear
 from appliance.daemon.lineup import Source, lineup, named
 from appliance.daemon.senses import Senses
 from appliance.engines.catalog import Model
@@ -45,7 +47,7 @@ class AgentEngines:
     async def warm_up(self, shelf: str = "") -> None:
         """Raises DeskbellError if the agent cannot hear. It can answer without a language model."""
         # Loading is mostly one thread's work, so the language model's process loads meanwhile.
-        language_models = asyncio.create_task(self._llm.warm_up())
+        language_models = asyncio.create_task(self._warm_the_language_models(shelf))
         try:
             await self._stt.warm_up()
             await language_models
@@ -54,16 +56,35 @@ class AgentEngines:
         recognisers = self._stt.engines
         if all(isinstance(engine, LocalStt) and engine.fault for engine in recognisers):
             raise self._stt.exhausted()
-        for engine in self._llm.engines:
-            with contextlib.suppress(EngineDownError):
-                await engine.prefill(ChatRequest(choice.PREFIX, shelf=shelf))
+
+    async def _warm_the_language_models(self, shelf: str) -> None:
+        for engine in self._llm.in_turn():
+            with engine.attempt([]):
+                if isinstance(engine, LocalLlm):
+                    await engine.prefill(ChatRequest(choice.PREFIX, shelf=shelf))
+                    # What comes off the shelf runs nothing, and a model's first run is slow.
+                    await engine.prefill(ChatRequest([*choice.PREFIX, ("user", "1")]))
+                else:
+                    await engine.check()
 
     @property
     def can_hear(self) -> bool:
         return not all(engine.fault for engine in self._stt.engines)
 
-    async def transcribe(self, samples: Samples) -> str:
-        return await self._stt.first(lambda engine: engine.transcribe(samples, self._hints))
+    @property
+    def can_read_along(self) -> bool:
+        return self._can_start_early and any(isinstance(llm, LocalLlm) for llm in self._llm.in_turn()[:1])
+
+    @property
+    def _can_start_early(self) -> bool:
+        """Most early starts are false ones. A server would work on each to its end, and may charge for it."""
+        return any(engine.can_be_stopped for engine in self._stt.in_turn()[:1])
+
+    def ear(self, settings: Listening) -> Ear:
+        return self.senses.ear(settings, anticipates=self._can_start_early)
+
+    async def transcribe(self, samples: Samples, priority: Priority = Priority.WAITING) -> str:
+        return await self._stt.first(lambda engine: engine.transcribe(samples, self._hints, priority))
 
     async def choose(self, question: Question, deadline_s: float | None) -> int | None:
         """The option that the language model picks, if there is a model and it is sure in time."""

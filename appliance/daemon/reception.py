@@ -113,9 +113,7 @@ class Reception:
 
     def connect(self, agent_id: str, facts: CallFacts, line: Line, *, in_text: bool = False) -> Call:
         seat = self._posts.seat(agent_id, facts)
-        ear = (
-            None if in_text or facts.channel == "text" else self.models.senses.ear(seat.desk.agent.listening)
-        )
+        ear = None if in_text or facts.channel == "text" else seat.post.engines.ear(seat.desk.agent.listening)
         call = Call(seat, line, ear, self._posts, self.back_office, self._record(agent_id, facts))
         self._editions.calls[call.id] = call
         self._editions.assign(call.id, self._edition)

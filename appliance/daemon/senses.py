@@ -22,8 +22,9 @@ class Senses:
         if settings.second_check:
             await self._scheduler.run(Priority.BACKGROUND, lambda: self._intonation.finished(silence(1)))
 
-    def ear(self, settings: Listening) -> Ear:
-        return Ear(settings, self._vad, None if settings.other_voices == "off" else self._voiceprinter)
+    def ear(self, settings: Listening, anticipates: bool = False) -> Ear:
+        voiceprinter = None if settings.other_voices == "off" else self._voiceprinter
+        return Ear(settings, self._vad, voiceprinter, anticipates)
 
     async def sounds_finished(self, ear: Ear, turn: Span) -> float:
         samples = ear.clip(Span(max(turn.start - 0.2, turn.end - HEARD_S), ear.seconds))

@@ -54,6 +54,7 @@ class Thinker:
                                 self._notes.spent("model", began)
                             is_first = False
                             self._tell(e.Composed(brief, text))
+                            await asyncio.sleep(0)  # The voice gets the cores before the next word does.
                         case Thought(text):
                             self._notes.reasoning += text
                         case ToolUse(name, args):

@@ -11,11 +11,13 @@ from appliance.engines.scheduler import Priority
 
 
 class SttEngine(Engine):
+    can_be_stopped = False  # Whether a transcription that is cancelled costs no more from then on.
+
     @abstractmethod
-    async def transcribe(self, samples: Samples, hints: Hints) -> str: ...
+    async def transcribe(self, samples: Samples, hints: Hints, priority: Priority) -> str: ...
 
     async def check(self) -> None:
-        await self.transcribe(silence(1) + 1e-3, Hints())
+        await self.transcribe(silence(1) + 1e-3, Hints(), Priority.WAITING)
 
 
 class TtsEngine(Engine):

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from onnxruntime import RunOptions
+
 from appliance.audio.pcm import Samples
 from appliance.engines.catalog import Model, installed_path
 from appliance.engines.chain import Engine
@@ -94,10 +96,15 @@ class LocalStt(Local["Recogniser | OtherRecogniser"], SttEngine):
         from appliance.engines.stt_folders import open_recogniser
 
         recogniser = open_recogniser(path, self._wanted_device)
+        self.can_be_stopped = recogniser.can_be_stopped
         return recogniser, recogniser.device
 
-    async def transcribe(self, samples: Samples, hints: Hints) -> str:
-        return await self._run(Priority.WAITING, lambda recogniser: recogniser.transcribe(samples, hints))
+    async def transcribe(self, samples: Samples, hints: Hints, priority: Priority) -> str:
+        run = RunOptions()
+        try:
+            return await self._run(priority, lambda model: model.transcribe(samples, hints, run))
+        finally:
+            run.terminate = True
 
 
 class LocalTts(Local["Voice | Supertonic"], TtsEngine):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from onnxruntime import RunOptions
 
 from appliance.audio.mel import HOP
 from appliance.audio.pcm import RATE, Samples, read_file
@@ -40,37 +41,48 @@ _NO_HINTS = Hints()
 class Recogniser:
     """Loads Parakeet's folder. One serves every agent, whatever its language."""
 
+    can_be_stopped = True
+
     def __init__(self, path: Path, device: str = "cpu") -> None:
         with loading(path):
             self._model, self.device = on_best_device(
                 device, lambda: _on_cuda(path), lambda: Transducer(path)
             )
 
-    def transcribe(self, samples: Samples, hints: Hints = _NO_HINTS) -> str:
-        """Noise can come out as a word, so pass only what the voice detector took for speech."""
-        language = load_language(hints.language)
+    def transcribe(self, samples: Samples, hints: Hints = _NO_HINTS, run: RunOptions | None = None) -> str:
+        """Noise can come out as a word, so pass only what the voice detector took for speech.
+
+        Setting `run.terminate`, from any thread, has it raise within a millisecond or two.
+        """
+        hearing = _Hearing(self._model, load_language(hints.language), run)
         pieces = (piece for piece in _pieces(samples) if len(piece) >= SHORTEST_S * RATE and piece.any())
-        texts = (self._transcribe_piece(trimmed(piece), language) for piece in pieces)
+        texts = (hearing.text_of(trimmed(piece)) for piece in pieces)
         return hints.applied_to(" ".join(filter(None, texts)))
 
-    def _transcribe_piece(self, samples: Samples, language: Language) -> str:
+
+class _Hearing:
+    def __init__(self, model: Transducer, language: Language, run: RunOptions | None) -> None:
+        self._model, self._language = model, language
+        self._encode = functools.partial(model.encode, run=run)
+
+    def text_of(self, samples: Samples) -> str:
         pad = round(PAD_S * RATE) if len(samples) > LONGEST_WORD_S * RATE else 0
         features = features_of(np.pad(samples, pad))
-        steps = self._model.encode(features)
+        steps = self._encode(features)
         text = self._model.read(steps)
         if pad and is_spelt_out(text):
-            return self._model.read(self._model.encode(features_of(samples))) or text
+            return self._model.read(self._encode(features_of(samples))) or text
         if len(samples) > LONGEST_HEARD_TWICE_S * RATE:
             return text
         if len(text.split()) <= 1:
-            return self._lone_word(text, steps, features, language)
-        if is_foreign(text, language):
-            again = self._read_after_greeting(samples, language)
-            return again if again and not is_foreign(again, language) else text
+            return self._lone_word(text, steps, features)
+        if is_foreign(text, self._language):
+            again = self._read_after_greeting(samples)
+            return again if again and not is_foreign(again, self._language) else text
         return text
 
-    def _lone_word(self, text: str, steps: Array, features: Features, language: Language) -> str:
-        first = self._model.judge(steps)
+    def _lone_word(self, text: str, steps: Array, features: Features) -> str:
+        first, language = self._model.judge(steps), self._language
         if text and _odds(text, [first], language) > _SURE:
             return text
         usual = [f"{answer.capitalize()}." for answer in language.values.short_answers]
@@ -78,7 +90,7 @@ class Recogniser:
         if best and _odds(best, [first], language) > _SURE:
             return best
         # Followed by itself, a word is more like the sentences that the model was trained on.
-        steps = self._model.encode(np.concatenate([features[len(features) % FRAMES_A_STEP :]] * 2))
+        steps = self._encode(np.concatenate([features[len(features) % FRAMES_A_STEP :]] * 2))
         steps = steps[: len(steps) // 2]
         again = self._model.read(steps).rstrip(",")
         if not text and len(again.split()) > 1:
@@ -86,11 +98,11 @@ class Recogniser:
         judges = [first, self._model.judge(steps)]
         return max([text, *usual, again, ""], key=lambda word: _odds(word, judges, language))
 
-    def _read_after_greeting(self, samples: Samples, language: Language) -> str:
+    def _read_after_greeting(self, samples: Samples) -> str:
         """A greeting settles the language of a clause. It is no use for a lone word, which gets dropped."""
-        if (greeting := _greeting(language.code)) is None:
+        if (greeting := _greeting(self._language.code)) is None:
             return ""
-        steps = self._model.encode(features_of(np.concatenate([greeting, levelled(samples)])))
+        steps = self._encode(features_of(np.concatenate([greeting, levelled(samples)])))
         return self._model.read(steps, start=len(greeting) // (HOP * FRAMES_A_STEP) - 1).lstrip(".,!? ")
 
 

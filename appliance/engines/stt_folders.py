@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import onnx
+from onnxruntime import RunOptions
 from sherpa_onnx import OfflineRecognizer
 
 from appliance.audio.pcm import RATE, Samples
@@ -24,11 +25,12 @@ _MOONSHINE = ("preprocess", "encode", "uncached_decode", "cached_decode")
 
 class OtherRecogniser:
     device = "cpu"  # PyPI's sherpa-onnx has no other.
+    can_be_stopped = False
 
     def __init__(self, recogniser: OfflineRecognizer) -> None:
         self._recogniser = recogniser
 
-    def transcribe(self, samples: Samples, hints: Hints) -> str:
+    def transcribe(self, samples: Samples, hints: Hints, run: RunOptions | None = None) -> str:
         if len(samples) < SHORTEST_S * RATE:
             return ""
         stream = self._recogniser.create_stream()

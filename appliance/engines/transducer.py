@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import RunOptions
 
 from appliance.engines.runtime import cores, open_session
 from appliance.engines.stt_features import Features
@@ -38,10 +39,10 @@ class Transducer:
         self._blank = len(self._pieces) - 1
         self._predicted = functools.lru_cache(maxsize=256)(self._predict)
 
-    def encode(self, features: Features) -> Array:
+    def encode(self, features: Features, run: RunOptions | None = None) -> Array:
         """A row for every step of 80 ms. Nearly all the time goes here."""
         inputs = {"audio_signal": features.T[None], "length": np.array([len(features)], np.int64)}
-        steps: Array = self._encoder.run(["outputs"], inputs)[0][0].T
+        steps: Array = self._encoder.run(["outputs"], inputs, run)[0][0].T
         return steps
 
     def read(self, steps: Array, start: int = 0) -> str:

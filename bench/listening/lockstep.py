@@ -30,12 +30,23 @@ class Lockstep(Scheduler):
             return await super().run(priority, job)
         while self._now < self._free_at:
             await self._ticked.wait()
+        if self._job_s:
+            await self._take(self._job_s, priority)
+            return job()
         began = time.perf_counter()
         result = job()
-        done_at = self._free_at = self._now + (self._job_s or time.perf_counter() - began)
-        while self._now < done_at:
-            await self._ticked.wait()
+        await self._take(time.perf_counter() - began, priority)
         return result
+
+    async def _take(self, seconds: float, priority: Priority) -> None:
+        done_at = self._free_at = self._now + seconds
+        try:
+            while self._now < done_at:
+                await self._ticked.wait()
+        except asyncio.CancelledError:
+            if priority == Priority.WAITING:  # a transcription, which stops
+                self._free_at = self._now
+            raise
 
     async def run_in_steps[Result](
         self, priority: Priority, steps: Generator[None, None, Result], *, take_turns: bool = False

@@ -42,6 +42,36 @@ def test_transcription_starts_in_the_first_instant_of_a_pause(call):
     assert call.all(e.Transcribe)
 
 
+def test_transcription_starts_as_the_voice_fades_and_is_not_done_again(call):
+    call.stt_s = 0.2
+    call.talk(OIL).fade(0.08).until_reply()
+    assert len(call.all(e.Transcribe)) == 1
+    assert call.gap == pytest.approx(0.22, abs=0.03)
+
+
+def test_a_fading_voice_does_not_shorten_the_pause(call):
+    assert call.talk(OIL).fade(0.2).until_reply().gap == pytest.approx(0.2 + 0.12, abs=0.03)
+
+
+@pytest.mark.parametrize("lull", [Timeline.fade, Timeline.wait])
+def test_a_transcription_is_withdrawn_when_the_caller_goes_on(call, lull):
+    lull(call.talk("Could you tell me how much"), 0.06).talk("an oil change is?").settle()
+    first, _ = call.all(e.Transcribe)
+    assert call.all(e.Withdraw) == [e.Withdraw(first.span)]
+    assert [heard.text for heard in call.all(e.Heard)] == ["Could you tell me how much an oil change is?"]
+
+
+def test_words_that_came_back_during_a_fade_do_not_stand_for_what_follows(call):
+    call.talk("Could you tell me how much").fade(0.2).talk("an oil change is?").settle()
+    assert [heard.text for heard in call.all(e.Heard)] == ["Could you tell me how much an oil change is?"]
+
+
+def test_the_transcription_of_a_closed_stretch_is_not_withdrawn(call):
+    call.stt_s = 1
+    call.talk("I was wondering about", seconds=4).wait(0.4).talk(OIL).settle()
+    assert not call.all(e.Withdraw)
+
+
 def test_the_reply_is_prepared_before_the_turn_ends_and_dropped_if_the_caller_goes_on(call):
     call.talk("Hi, my name is Pat Lee.").wait(2.2)
     assert call.all(e.Prepare)

@@ -102,6 +102,11 @@ class Timeline:
             self.wait(apart)
         return self
 
+    def fade(self, seconds):
+        """The caller has gone quiet, which the voice detector has yet to notice."""
+        self._pass(seconds, speech=0.95, is_fading=True)
+        return self
+
     def wait(self, seconds):
         self._pass(seconds, speech=0.01)
         return self
@@ -150,10 +155,10 @@ class Timeline:
     def tool_calls(self):
         return [(run.call.tool, dict(run.call.args)) for run in self.all(e.RunTool)]
 
-    def _pass(self, seconds, speech, whose="caller"):
+    def _pass(self, seconds, speech, whose="caller", is_fading=False):
         for _ in range(round(seconds / STEP)):
             self.now = round(self.now + STEP, 2)
-            self._do(self.conversation.handle(e.Sound(speech, STEP, whose), self.now))
+            self._do(self.conversation.handle(e.Sound(speech, STEP, whose, is_fading), self.now))
             while self._due and self._due[0][0] <= self.now:
                 self._do(self.conversation.handle(heapq.heappop(self._due)[2], self.now))
 

@@ -6,7 +6,7 @@ import pytest
 
 from appliance.audio.pcm import RATE, resample, silence
 from appliance.engines.catalog import default_for, installed_path
-from appliance.engines.stt import Recogniser
+from appliance.engines.stt import Recogniser, _Hearing
 from appliance.engines.stt_features import features_of, trimmed
 from appliance.engines.stt_folders import open_recogniser
 from appliance.engines.tts import Voice
@@ -60,8 +60,17 @@ def test_other_words_do_not_become_the_usual_answers(recogniser, speak, word):
 
 
 def test_the_greeting_is_left_out_of_what_follows_it(recogniser, speak):
-    heard = recogniser._read_after_greeting(trimmed(on_the_line(speak(CLAUSE))), load_language("en"))
+    hearing = _Hearing(recogniser._model, load_language("en"), None)
+    heard = hearing._read_after_greeting(trimmed(on_the_line(speak(CLAUSE))))
     assert heard.lower().startswith("can you send me")
+
+
+def test_a_transcription_can_be_stopped_and_the_next_is_whole(recogniser, speak):
+    stopped, speech = onnxruntime.RunOptions(), on_the_line(speak(CLAUSE))
+    stopped.terminate = True
+    with pytest.raises(Exception, match="terminate"):
+        recogniser.transcribe(speech, run=stopped)
+    assert recogniser.transcribe(speech) == CLAUSE
 
 
 def test_what_was_said_is_likelier_than_what_was_not(model, speak):

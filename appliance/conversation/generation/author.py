@@ -45,14 +45,34 @@ class Author:
         self._desk, self._emit = desk, emit
         self._is_used = desk.agent.replies == "generated"
         self._looks_up = self._is_used and prompt.standing_facts(desk) is None
+        # With the router on most turns need no model, and facts that are looked up come before the words.
+        self.reads_along = self._is_used and not (desk.agent.router or self._looks_up)
+        self._read: list[str] = []  # of the caller's turn so far
         self._reply: _Reply | None = None
         self._summarising = 0  # how many messages
 
     def begin(self, turn: Turn, fallback: Move) -> None:
         """Speculative: nothing is said or remembered until the clauses are taken."""
-        brief = self._brief(fallback.state, "user", turn.said.text, lookup=turn.said.request)
+        brief = self._brief(fallback.state, "user", self._as_read(turn.said.text), lookup=turn.said.request)
         self._reply = _Reply(turn, fallback, brief, self._clauses(brief))
         self._emit(Compose(brief))
+
+    def read_along(self, state: State, words_so_far: str) -> None:
+        """The last word is left for later, as it may have been cut short."""
+        if whole_words := words_so_far.split()[:-1]:
+            self._emit(Prime(self._brief(state, "user", self._as_read(" ".join(whole_words)))))
+
+    def _as_read(self, text: str) -> str:
+        """Punctuation changes from one transcript to the next, and all after a change must be read again."""
+        if not self.reads_along:
+            return text
+        said = text.split()
+        for place, (before, now) in enumerate(zip(self._read, said[:-1], strict=False)):
+            if before.rstrip(".,!?").lower() != now.rstrip(".,!?").lower():
+                break
+            said[place] = before
+        self._read = said
+        return " ".join(said)
 
     def drop(self) -> None:
         self._reply = None
@@ -121,6 +141,7 @@ class Author:
 
     def look_ahead(self, state: State, unplayed: Sequence[str]) -> None:
         """While the agent speaks, the model can read the call so far, or sum up its older part."""
+        self._read = []
         if not self._is_used:
             return
         if not self._summarising and (old := self.memory.due_for_summary()):

@@ -7,7 +7,7 @@ from typing import Literal
 from appliance.language.pack import Language
 from appliance.language.text import sentences, words
 
-_CLAUSE = re.compile(r".*?[^\W\d][,;](?=\s)")
+_CLAUSE = re.compile(r".*?[^\W\d][,;](?!\S)")
 _MACHINE_TEXT = re.compile(
     r"[{}]|```|</?[A-Za-z_|]|\[\s*\"|\w\(\s*(?:\)|\"|\w+\s*=)|[a-z]_[a-z]\w*\b(?![.\w]*@)"
 )

@@ -119,8 +119,7 @@ class Jobs:
         )
         if not prompt:
             return protocol.TooLong(lane.context_tokens)
-        end = prompt.before_last if callers_turn else -1
-        job = _Job(lane, Filling(), prompt.tokens[:end], prompt.tokens[end], awaited=False)
+        job = _Job(lane, Filling(), prompt.tokens[: prompt.text_end], prompt.tokens[-1], awaited=False)
         if request.shelf:
             job.shelf = Path(request.shelf)
             shelf.restore(self._llama, job.shelf, lane.cache, job.goal)

@@ -38,7 +38,7 @@ class UnfitError(Exception):
 
 class Prompt(NamedTuple):
     tokens: list[int]
-    before_last: int  # How many come before the last message's text.
+    text_end: int  # How many there are up to the end of the last message's text.
     opens_a_thought: bool
 
 
@@ -73,11 +73,12 @@ class Prompts:
     def _assemble(self, messages: Sequence[ChatMessage], tools: Sequence[ToolSpec]) -> Prompt:
         rendered = self._render([role for role, _ in messages], tools)
         opening, *rest = _PLACEHOLDER.split(rendered)
-        tokens, before_last = list(self._markup(opening)), 0
+        tokens, text_end = list(self._markup(opening)), 0
         for number, markup in zip(rest[::2], rest[1::2], strict=True):
-            before_last = len(tokens)
-            tokens += self._text(*messages[int(number)]) + self._markup(markup)
-        return Prompt(tokens, before_last, rendered.rstrip().endswith(THINK))
+            tokens += self._text(*messages[int(number)])
+            text_end = len(tokens)
+            tokens += self._markup(markup)
+        return Prompt(tokens, text_end, rendered.rstrip().endswith(THINK))
 
     def _render(self, roles: Sequence[str], tools: Sequence[ToolSpec]) -> str:
         # The template sees only placeholders, so that nothing a caller says can become a special token.

@@ -35,7 +35,7 @@ class _Whole(Remote):
 
 
 class RemoteStt(_Whole, SttEngine):
-    async def transcribe(self, samples: Samples, hints: Hints) -> str:
+    async def transcribe(self, samples: Samples, hints: Hints, priority: Priority) -> str:
         wav = io.BytesIO()
         soundfile.write(wav, samples, RATE, "PCM_16", format="WAV")
         fields = {**self._model, "language": hints.language, "response_format": "json"}
