@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from appliance.config.agent import Agent
@@ -18,6 +19,7 @@ from appliance.language.text import plain
 MOST_CANDIDATES = 3
 MOST_SKILLS = 2
 MOST_WORDS = 60  # of a longer turn only the end is read, which is where people come to the point
+REMEMBERED = 64  # texts
 WITHIN_REACH = 0.25  # of the best candidate's share, to be one of the close ones
 
 HOURS = Intent("builtin", "hours")
@@ -50,6 +52,8 @@ class Router:
         """The quickest encoder comes first. The thresholds for requests are the last one's."""
         self._agent, self._language, self._encoders = agent, agent.pack, encoders
         self._thresholds = encoders[-1].thresholds
+        # A turn is read afresh at each of its pauses, and most of its clauses are then as they were.
+        self._vectors = lru_cache(REMEMBERED)(lambda text: [each.embed([text])[0] for each in encoders])
         own = {Intent("answer", name): answer.examples for name, answer in agent.answers.items()}
         own |= {
             Intent("tool", name): tool.examples or [tool.description]
@@ -132,7 +136,7 @@ class Router:
 
     def _query(self, text: str) -> _Query:
         text = " ".join(text.split()[-MOST_WORDS:])
-        vectors = [encoder.embed([plain(text)])[0] for encoder in self._encoders]
+        vectors = self._vectors(plain(text))
         return _Query(text, vectors, joined(self._encoders, vectors))
 
     def _blend(self, main: _Query, lesser: _Query) -> _Query:
