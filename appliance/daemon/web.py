@@ -18,6 +18,7 @@ from appliance.store import room
 log = logging.getLogger(__name__)
 
 RESTART_PAUSE_S = 5
+GIVES_WAY_S = 10  # to the loading of the models, at most. A first start takes much longer.
 SOCKET_NAME = "web.sock"  # between the server's own processes, which are killed and so cannot remove it
 
 _CANNOT_LISTEN = {
@@ -30,8 +31,9 @@ _TOKEN = re.compile(r"(?<=/feeds/)\S+")  # Flask and gunicorn both quote the pat
 
 
 @contextlib.asynccontextmanager
-async def serving(office: Office, data: Path) -> AsyncIterator[None]:
-    supervisor = asyncio.create_task(_supervise(office, data))
+async def serving(office: Office, data: Path, after: asyncio.Event | None = None) -> AsyncIterator[None]:
+    """It listens at once, and a request that comes before `after` is set waits."""
+    supervisor = asyncio.create_task(_supervise(office, data, after))
     try:
         yield
     finally:
@@ -39,14 +41,14 @@ async def serving(office: Office, data: Path) -> AsyncIterator[None]:
         await asyncio.wait([supervisor])
 
 
-async def _supervise(office: Office, data: Path) -> None:
+async def _supervise(office: Office, data: Path, after: asyncio.Event | None) -> None:
     reported = None
     while True:
         try:
             if cause := await asyncio.to_thread(room.trouble, data):
                 fault = f"The web page will be served once {data} can be written to: {cause}"
             else:
-                await _run_server(office, data)
+                await _run_server(office, data, after)
                 fault = "The web server stopped; starting another"
         except OSError as error:
             fault = (
@@ -60,9 +62,12 @@ async def _supervise(office: Office, data: Path) -> None:
         await asyncio.sleep(RESTART_PAUSE_S)
 
 
-async def _run_server(office: Office, data: Path) -> None:
+async def _run_server(office: Office, data: Path, after: asyncio.Event | None) -> None:
     # Bound here, where a busy port is an error with a cause and not a line in gunicorn's log.
     with socket.create_server(office.settings.admin.listen) as listener:
+        if after:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(after.wait(), GIVES_WAY_S)
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "appliance.admin", str(listener.fileno()), office.folder, data),
             *(SOCKET_NAME, office.settings.admin.model_dump_json()),
