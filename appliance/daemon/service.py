@@ -97,11 +97,11 @@ async def _running(
             yield
 
 
-async def _serve_the_page(reception: Reception, data: Path) -> None:
+async def _serve_the_page(reception: Reception, lines: Lines, data: Path) -> None:
     """The server follows the office by itself, but for where and how it listens."""
     while True:
         admin = reception.office.settings.admin
-        async with web.serving(reception.office, data):
+        async with web.serving(reception.office, data, after=lines.are_open):
             while reception.office.settings.admin == admin:
                 await asyncio.sleep(PAGE_SETTINGS_EVERY_S)
 
