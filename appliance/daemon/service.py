@@ -81,7 +81,7 @@ async def _running(
         "The outbox": partial(whenever_writable, reception.store, reception.back_office.courier.run),
         "Retention": partial(keep_within_limits, lambda: reception.office.settings, data),
         "Wiping": partial(whenever_writable, reception.store, wipe),
-        "Serving the page": partial(_serve_the_page, reception, data),
+        "Serving the page": partial(_serve_the_page, reception, lines, data),
         "Watching the clock": partial(watch_the_clock, data),
         "Alerting": watch.run,
     }
