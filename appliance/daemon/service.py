@@ -21,6 +21,7 @@ from appliance.daemon.phone.lines import Lines, start_phone
 from appliance.daemon.reception import Reception, open_reception
 from appliance.daemon.reloader import Reloader, Sighting
 from appliance.daemon.retention import keep_within_limits
+from appliance.daemon.soundtrack import make_sounds
 from appliance.daemon.status import Oversight
 from appliance.daemon.supervision import keep_systemd_informed
 from appliance.daemon.teacher import Teacher
