@@ -37,9 +37,11 @@ PAGE_SETTINGS_EVERY_S = 1
 
 async def serve(office: Office, data: Path, seen: Sighting | None = None) -> None:
     """Given how its files were `seen` before it was read, it follows their changes, and heeds signals."""
+    sounds = asyncio.create_task(asyncio.to_thread(make_sounds, office.agents.values()))
     # First, so that a busy port is reported before the models take their time.
     phone = await start_phone(office)
     try:
+        await sounds
         async with open_reception(office, data) as reception:
             lines = Lines(reception, phone)
             reloader = Reloader(reception, lines, data, seen) if seen else None
