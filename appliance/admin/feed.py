@@ -43,8 +43,8 @@ def as_icalendar(feed: Feed, booked: Iterable[Mapping[str, Any]]) -> bytes:
         calendar.add(standard_or_older, _joined(", ", feed.staff, feed.calendar))
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
     *head, end = (line for line in calendar.content_lines() if line)
-    events = (Contentline(line) for booking in booked for line in _event(booking))
-    return bytes(Contentlines([*head, *events, end]).to_ical())
+    events = (Contentline(line) for booking in booked for line in _event(booking))  # type: ignore[no-untyped-call]
+    return bytes(Contentlines([*head, *events, end]).to_ical())  # type: ignore[no-untyped-call]
 
 
 def _event(booking: Mapping[str, Any]) -> list[str]:
