@@ -2,12 +2,14 @@
 
 import contextlib
 import itertools
+import sqlite3
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from appliance.store import database, outbox, questions, recordings
+from appliance.tools.work import Work
 from bench import backup, dental_calls, routing_scale
 
 AGENT, CALLEE, WEBSITE = "desk", "+13125550143", "https://www.example.com"
@@ -26,6 +28,7 @@ USUAL = {
     "jobs": 3,
 }
 RECORDING_S = 120
+TOOL = "order_" + routing_scale.PRODUCTS[-1].replace(" ", "_")
 SHOP = "http://shop.invalid"  # stands for a server on loopback, whose port is not known yet
 
 
@@ -100,12 +103,13 @@ def _leave_things_waiting(data: Path, size: dict[str, int]) -> None:
             give_up(db, call_id, f"failed {call_id}")
 
 
-def hold(db: Any, call_id: str, key: str) -> int:
-    payload = {"agent": AGENT, "tool": "refund", "args": {"order": "1234"}, "from": CALLEE}
+def hold(db: sqlite3.Connection, call_id: str, key: str) -> int:
+    work = Work(call_id, AGENT, TOOL, {"order": "1234"}, key, position=0)
+    payload = work.payload({"call": {"from": CALLEE, "direction": "inbound"}, "userdata": {}, "outputs": {}})
     return outbox.enqueue(db, "tool", payload, call_id=call_id, key=key, held=True)
 
 
-def give_up(db: Any, call_id: str, key: str) -> int:
+def give_up(db: sqlite3.Connection, call_id: str, key: str) -> int:
     id = hold(db, call_id, key)
     db.execute("UPDATE outbox SET state = 'failed', error = 'The server is down.' WHERE id = ?", (id,))
     return id

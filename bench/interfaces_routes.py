@@ -22,8 +22,7 @@ from appliance.admin.door.guessing import Guesses
 from appliance.config.drafts import Draft
 from appliance.engines.catalog import ids_by_role
 from appliance.store import access, feeds, questions
-from bench import routing_scale
-from bench.interfaces_office import AGENT, CALLEE, WEBSITE, give_up, hold
+from bench.interfaces_office import AGENT, CALLEE, TOOL, WEBSITE, give_up, hold
 from tests.web.signing_in import signed_in_client
 
 FILE, DOCUMENT = f"agents/{AGENT}.yaml", "knowledge/catalog/part_0.md"
@@ -142,7 +141,7 @@ def routes(app: Flask) -> Iterator[tuple[str, Rule, str, dict[str, Any]]]:
 
 SAMPLES = {
     "agent": [AGENT],
-    "tool": ["order_" + routing_scale.PRODUCTS[-1].replace(" ", "_")],
+    "tool": [TOOL],
     "file": ["people.csv"],
     "name": [FILE],
     "filename": ["style.css"],
