@@ -4,10 +4,12 @@ A route that has no recipe here is sent bare, with a sample for each part of its
 the benchmark says so.
 """
 
+import contextlib
 import io
 import itertools
 import sqlite3
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,11 +21,14 @@ from werkzeug.routing import Rule
 
 from appliance.admin import agents, settings, wizard
 from appliance.admin.door.guessing import Guesses
+from appliance.admin.serving import certificates
 from appliance.config.drafts import Draft
+from appliance.control.client import NoDaemonError, ask
 from appliance.engines.catalog import ids_by_role
 from appliance.store import access, feeds, questions
 from bench.interfaces_office import AGENT, CALLEE, TOOL, WEBSITE, give_up, hold
 from tests.web.signing_in import signed_in_client
+from tests.web.sites import until
 
 FILE, DOCUMENT = f"agents/{AGENT}.yaml", "knowledge/catalog/part_0.md"
 PASSWORD = "a long enough password"
@@ -38,6 +43,7 @@ class Owner:
         self.app, self.db, self.data = app, db, data
         self.draft = Draft(data / "office", data, ids_by_role())
         self.number, self._undo = itertools.count().__next__, True
+        certificates.keep_current(data, ["localhost"], datetime.now(UTC))  # as if it were on the network
         self.reword()
         self.draft.publish("So that there is a version to go back to")
 
@@ -46,6 +52,7 @@ class Owner:
         self.client = signed_in_client(self.app)
         self.app.extensions["guesses"] = Guesses()
         if self._undo:
+            self._hang_up()
             self.draft.discard()
             self.reword()
         self._undo = method != "GET"
@@ -53,6 +60,12 @@ class Owner:
         request = RECIPES.get(f"{method} {rule.endpoint}", lambda _: {})(self)
         path = self._path(rule, parts | request.pop("at", {}))
         return partial(self.client.open, path, method=method, follow_redirects=True, buffered=True, **request)
+
+    def _hang_up(self) -> None:
+        with contextlib.suppress(NoDaemonError):
+            for call in ask(self.data, "status")["calls"]:
+                ask(self.data, "hang_up", id=call["id"])
+            until(lambda: not ask(self.data, "status")["calls"])
 
     def _path(self, rule: Rule, parts: dict[str, Any]) -> str:
         _, path = rule.build(dict.fromkeys(rule.arguments, 0) | parts, append_unknown=False)
