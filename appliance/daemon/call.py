@@ -123,6 +123,7 @@ class Call:
 
     def hear(self, heard: Samples, played: Samples) -> None:
         if self._ear:
+            self.notes.heard()
             for sound, at in self._ear.hear(heard, played):
                 self.tell(sound, at)
             self.tell(e.Tick())

@@ -4,10 +4,12 @@ import argparse
 import asyncio
 import json
 import sys
+from collections.abc import Awaitable, Callable
 
 from appliance.cli.bench import report
 from appliance.cli.bench.box import running_box
-from appliance.cli.bench.callers import CONVERSATIONS, LOAD, Callers, Sounds, sounds_of
+from appliance.cli.bench.callers import Callers, Sounds, sounds_of
+from appliance.cli.bench.lines import CONVERSATIONS, ROUTINE
 from appliance.cli.office import office_at
 from appliance.cli.terminal import show
 from appliance.config.settings import MOST_CALLS
@@ -15,7 +17,7 @@ from appliance.errors import BadInputError, DeskbellError
 from appliance.setup import hardware
 from appliance.store.database import daemon_runs
 
-LOADS = (1, 2, 4, 6, 8, 12, 16, 20, 24, MOST_CALLS)
+LOADS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, MOST_CALLS)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -27,8 +29,8 @@ def run(args: argparse.Namespace) -> None:
             "deskbell is running, and its callers would suffer. Stop it first"
             " (on an installed box: sudo systemctl stop deskbell)."
         )
-    print(f"This takes up to ten minutes. The box has {hardware.detect()}.", file=sys.stderr)
-    asyncio.run(_measure(args, sounds_of([*CONVERSATIONS, LOAD])))
+    print(f"This takes about seven minutes. The box has {hardware.detect()}.", file=sys.stderr)
+    asyncio.run(_measure(args, sounds_of([*CONVERSATIONS, *ROUTINE])))
 
 
 async def _measure(args: argparse.Namespace, sounds: Sounds) -> None:
@@ -40,18 +42,30 @@ async def _measure(args: argparse.Namespace, sounds: Sounds) -> None:
         if not args.json:
             print(text, flush=True)
 
+    async def holds(count: int) -> bool:
+        load = report.under_load(await callers.ring_at_once(ROUTINE, count))
+        tell([load])
+        return load.holds
+
     async with running_box(args.config, args.verbose) as (trunk, data):
         callers = Callers(trunk, data, sounds)
         if not args.calls:
             explain(report.RUNG_HEADING)
             tell(report.by_rung([await callers.ring(lines) for lines in CONVERSATIONS]))
         explain(report.LOAD_HEADING)
-        held = 0
-        for count in args.calls or LOADS:
-            load = report.under_load(await callers.ring_at_once(LOAD, count))
-            tell([load])
-            if not (load.holds or args.calls):
-                break
-            held = count
+        for count in args.calls or ():
+            await holds(count)
         if not args.calls:
-            explain(report.verdict(held))
+            explain(report.verdict(await most_that(holds)))
+
+
+async def most_that(holds: Callable[[int], Awaitable[bool]]) -> int:
+    """By halving, since each try takes most of a minute."""
+    held, untried = 0, list(LOADS)
+    while untried:
+        middle = (len(untried) - 1) // 2
+        if await holds(untried[middle]):
+            held, untried = untried[middle], untried[middle + 1 :]
+        else:
+            untried = untried[:middle]
+    return held

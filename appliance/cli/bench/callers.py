@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from appliance.audio.pcm import Samples
+from appliance.cli.bench.lines import SPECIAL
 from appliance.engines.catalog import default_for, installed_path
 from appliance.engines.tts import Voice
 from appliance.store.reader import newest_first
@@ -15,35 +16,6 @@ from appliance.telephony.loopback import LoopbackTrunk
 
 Sounds = Mapping[str, Samples]
 
-# Between them they climb every rung. Which rung took a turn is read from its record.
-CONVERSATIONS = (
-    (
-        "Hello, could you tell me where your office is?",
-        "Sorry, could you say that again?",
-        "Is there somewhere to park?",
-        "Are you open on Saturday?",
-        "Do you take American Express?",
-    ),
-    (
-        "Could I leave a message for someone?",
-        "My name is Robert Miller.",
-        "It is two zero two, five five five, zero one four three.",
-        "Please call me about last month's invoice.",
-        "Yes, that is right.",
-    ),
-    (
-        "I was wondering about the money side of things.",
-        "Is the place hard to find?",
-        "Will it be expensive?",
-        "Who won the football last night?",
-    ),
-)
-LOAD = (
-    "Hello, could you tell me where your office is?",
-    "And how much do you charge for the first appointment?",
-    "Are you open on Saturday morning?",
-    "No, that's all, thank you.",
-)
 ALL_BEGUN_WITHIN_S = 8.0  # about one exchange, so that the callers do not speak in chorus
 LATE_PACKET_S = 0.06
 
@@ -51,7 +23,7 @@ LATE_PACKET_S = 0.06
 @dataclass(frozen=True)
 class Turn:
     gap_ms: int | None  # None with no reply, and negative where the caller was talked over
-    by: str
+    kind: str  # the rung that decided it, unless its line is one of the SPECIAL
     timings: Mapping[str, int]
 
 
@@ -72,10 +44,10 @@ class Callers:
         self._trunk, self._data, self._sounds = trunk, data, sounds
         self._numbers = (f"+1202555{each:04}" for each in itertools.count())
 
-    async def ring_at_once(self, lines: Sequence[str], count: int) -> list[Visit]:
+    async def ring_at_once(self, conversations: Sequence[Sequence[str]], count: int) -> list[Visit]:
         async def in_turn(place: int) -> Visit:
             await asyncio.sleep(ALL_BEGUN_WITHIN_S * place / count)
-            return await self.ring(lines)
+            return await self.ring(conversations[place % len(conversations)])
 
         return await asyncio.gather(*map(in_turn, range(count)))
 
@@ -85,20 +57,20 @@ class Callers:
         await call.hear_reply()
         for line in lines:
             await call.say(self._sounds[line])
-            replies.append((call.line.caller_stopped_at, await call.hear_reply()))
+            replies.append((line, call.line.caller_stopped_at, await call.hear_reply()))
         await call.hang_up()
         transcript = await asyncio.to_thread(self._transcript, number)
         pauses = [later - earlier for (earlier, _), (later, _) in itertools.pairwise(call.line.received)]
-        turns = [_turn(stopped_at, gap, transcript) for stopped_at, gap in replies]
+        turns = [_turn(*reply, transcript) for reply in replies]
         return Visit(turns, len(pauses), sum(pause > LATE_PACKET_S for pause in pauses))
 
     def _transcript(self, number: str) -> list[dict[str, Any]]:
         return next(list(each["transcript"]) for each in newest_first(self._data) if each["from"] == number)
 
 
-def _turn(stopped_at: float, gap: float | None, transcript: Sequence[Mapping[str, Any]]) -> Turn:
+def _turn(line: str, stopped_at: float, gap: float | None, transcript: Sequence[Mapping[str, Any]]) -> Turn:
     replies = [entry for entry in transcript if "gap_ms" in entry.get("timings", {})]
     if gap is None or not replies:
         return Turn(None, "", {})
     entry = min(replies, key=lambda each: abs(each["at"] - (stopped_at + gap)))
-    return Turn(round(gap * 1000), entry["by"], entry["timings"])
+    return Turn(round(gap * 1000), SPECIAL.get(line, entry["by"]), entry["timings"])

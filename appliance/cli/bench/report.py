@@ -4,18 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
+from typing import get_args
 
 from appliance.cli.bench.callers import Turn, Visit
+from appliance.cli.bench.lines import SPECIAL
+from appliance.conversation.moves import Rung
 
-RUNGS = ("builtin", "slot", "router", "model", "unsure")
+KINDS = (*get_args(Rung), *SPECIAL.values())
 SLOWEST_HELD_MS = 1500  # Much longer, and callers begin to ask whether anyone is there.
 MOST_LATE_PACKETS = 0.001
 
-_RUNG_ROW = "{:<8}{:>6}{:>7}  ={:>6}{:>13}{:>9}{:>7}{:>7}{:>9}"
+_RUNG_ROW = "{:<10}{:>6}{:>7}  ={:>6}{:>13}{:>9}{:>7}{:>7}{:>9}"
 _LOAD_ROW = "{:>5}{:>7}{:>8}{:>8}{:>8}{:>14}  {}"
 RUNG_HEADING = (
     "One call at a time: the mean gap from the caller's last word to the agent's first, in ms\n\n"
-    + _RUNG_ROW.format("rung", "turns", "gap", "line", "recognition", "routing", "model", "voice", "waiting")
+    + _RUNG_ROW.format("turn", "count", "gap", "line", "recognition", "routing", "model", "voice", "waiting")
 )
 LOAD_HEADING = "\nCalls at once, with routine requests\n\n" + _LOAD_ROW.format(
     "calls", "turns", "missed", "median", "p95", "late packets", ""
@@ -23,10 +26,10 @@ LOAD_HEADING = "\nCalls at once, with routine requests\n\n" + _LOAD_ROW.format(
 
 
 @dataclass(frozen=True)
-class Rung:
+class Gap:
     """The parts add up to the gap, which is why they are means."""
 
-    rung: str
+    kind: str
     turns: int
     gap_ms: int
     line_ms: int  # the sound's way in and out, and the voice detector's lag
@@ -57,15 +60,15 @@ class Load:
         ).rstrip()
 
 
-Row = Rung | Load
+Row = Gap | Load
 
 
 def by_rung(visits: Sequence[Visit]) -> list[Row]:
     answered = [turn for visit in visits for turn in visit.turns if _is_answered(turn)]
-    groups = {rung: [_parts(turn) for turn in answered if turn.by == rung] for rung in RUNGS}
+    groups = {kind: [_parts(turn) for turn in answered if turn.kind == kind] for kind in KINDS}
     return [
-        Rung(rung, len(turns), *(round(mean(part)) for part in zip(*turns, strict=True)))
-        for rung, turns in groups.items()
+        Gap(kind, len(turns), *(round(mean(part)) for part in zip(*turns, strict=True)))
+        for kind, turns in groups.items()
         if turns
     ]
 
@@ -96,8 +99,8 @@ def _is_answered(turn: Turn) -> bool:
 def _parts(turn: Turn) -> list[int]:
     gap = turn.gap_ms or 0
     left = within_the_daemon = min(gap, turn.timings["gap_ms"])
-    stages = []
-    for stage in ("stt", "route", "model", "tts"):  # Work that was done ahead of the pause cost nothing.
-        stages.append(min(left, turn.timings.get(f"{stage}_ms", 0)))
-        left -= stages[-1]
+    stages: list[int] = []
+    for stage in ("tts", "model", "route", "stt"):  # What was done before the pause cost nothing.
+        stages.insert(0, min(left, turn.timings.get(f"{stage}_ms", 0)))
+        left -= stages[0]
     return [gap, gap - within_the_daemon, *stages, left]
