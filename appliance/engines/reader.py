@@ -14,7 +14,7 @@ from appliance.engines.embedding import encodable, load_encoder
 class Reader:
     def __init__(self, path: Path) -> None:
         # A turn's clauses come up again at each of its pauses.
-        self.read = functools.lru_cache(32)(functools.partial(_read, *load_encoder(path)))
+        self.read = functools.lru_cache(16)(functools.partial(_read, *load_encoder(path)))
 
 
 def _read(
