@@ -63,7 +63,7 @@ class AgentEngines:
                 if isinstance(engine, LocalLlm):
                     await engine.prefill(ChatRequest(choice.PREFIX, shelf=shelf))
                     # What comes off the shelf runs nothing, and a model's first run is slow.
-                    await engine.prefill(ChatRequest([*choice.PREFIX, ("user", "Are you open?")]))
+                    await engine.prefill(ChatRequest([*choice.PREFIX, ("user", choice.OPENING)]))
                 else:
                     await engine.check()
 

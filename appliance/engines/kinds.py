@@ -17,7 +17,7 @@ class SttEngine(Engine):
     async def transcribe(self, samples: Samples, hints: Hints, priority: Priority) -> str: ...
 
     async def check(self) -> None:
-        await self.transcribe(silence(1) + 1e-3, Hints(), Priority.WAITING)
+        await self.transcribe(silence(0.2) + 1e-3, Hints(), Priority.WAITING)
 
 
 class TtsEngine(Engine):

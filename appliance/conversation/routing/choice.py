@@ -11,6 +11,7 @@ LABELS = "ABCD"
 TO_AGREE = 0.6
 TO_OVERRULE = 0.9
 
+OPENING = 'Caller: "'
 _NONE = "Something else"
 # The replies vary, or the model learns a favourite letter.
 _SHOWN = (
@@ -25,7 +26,7 @@ _SHOWN = (
 
 def _ask(request: str, options: Sequence[str]) -> str:
     listed = [f"{label}) {option}" for label, option in zip(LABELS, [*options, _NONE], strict=False)]
-    return "\n".join([f'Caller: "{request}"', *listed])
+    return "\n".join([f'{OPENING}{request}"', *listed])
 
 
 # The same for every office and every turn, so the model evaluates it once.

@@ -17,6 +17,8 @@ STEP_S = 0.1
 IDLE_STEP_S = 0.02  # A step cannot be stopped, so this is what a caller may have to wait.
 IDLE_SEQUENCES = 4
 BATCH_UNIT = 4  # llama.cpp's quick kernels take four tokens at a time.
+# With AVX2 a token costs a fifth less among sixteen. That is worth a longer step if a caller is waiting.
+BEST_BATCH, AWAITED_STEP_S = 16, 0.6
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ class Jobs:
         entries: list[Entry] = []
         if not job.slot.tail:
             remaining = job.lane.cache.catch_up(job.slot)
-            batch = remaining[: self._batch_size(job.lane, len(remaining) + 1, len(predicting))]
+            batch = remaining[: self._batch_size(job, len(remaining) + 1, len(predicting))]
             position = len(job.slot.tokens)
             entries = [Entry(job.slot.number, position + n, token, False) for n, token in enumerate(batch)]
             job.slot.tokens += batch
@@ -149,10 +151,18 @@ class Jobs:
         for index, each in enumerate(predicting, first):
             self._move_on(each, each.aim.take(self._llama.logits(index)))
 
-    def _batch_size(self, lane: _Lane, remaining: int, riders: int) -> int:
-        size = max(int(self._tokens_per_s * lane.step_s) // BATCH_UNIT, 1) * BATCH_UNIT
-        size = min(size, self._llama.longest_step)
-        return remaining if remaining <= lane.last_step * size else size - riders % BATCH_UNIT
+    def _batch_size(self, job: _Job, remaining: int, riders: int) -> int:
+        size = self._tokens_in(job.lane.step_s)
+        if remaining <= job.lane.last_step * size:
+            return remaining
+        if job.awaited and job.lane is self._live and not riders:
+            size = max(size, min(self._tokens_in(AWAITED_STEP_S), BEST_BATCH))
+        return size - riders % BATCH_UNIT
+
+    def _tokens_in(self, seconds: float) -> int:
+        return min(
+            max(int(self._tokens_per_s * seconds) // BATCH_UNIT, 1) * BATCH_UNIT, self._llama.longest_step
+        )
 
     def _evaluate(self, entries: list[Entry]) -> None:
         started = time.perf_counter()
