@@ -1,6 +1,7 @@
 """Who has the floor: when the caller's turn is over, and when the agent gives way to them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from appliance.config.agent import Agent
 from appliance.conversation import events as e
@@ -9,6 +10,7 @@ from appliance.conversation.heed import Heed
 from appliance.conversation.listener import Listener
 from appliance.conversation.moves import Patience
 from appliance.conversation.pauses import Pauses
+from appliance.conversation.read_along import ReadAlong
 from appliance.conversation.remark import read_remark
 from appliance.conversation.responder import Responder
 from appliance.language.text import plain
@@ -18,7 +20,6 @@ CARRYING_ON_S = 0.15  # of such speech, for the agent to yield
 STALE_S = 1.0  # a word spoken over the agent still counts, if the agent ends this soon after it
 ANSWERED_WITHIN_S = 3.0
 HEARING_AGAIN_S = 0.12  # before the turn would end
-GLANCE_EVERY_S = 0.6
 
 
 class Floor:
@@ -29,29 +30,29 @@ class Floor:
         self.heed = Heed(agent, self.listener, responder)
         self._barge_in = BargeIn(agent, self.listener, emit)
         self._pauses = Pauses(agent.listening, self.listener, emit)
+        self._read_along = ReadAlong(self.listener, responder, emit) if responder.author.reads_along else None
         self._awaited: e.Span | None = None
-        self._glanced = e.Span(0, 0)
         self._first_hearing: str | None = None
         self.earlier_words = ""  # of a turn that the agent answered too soon
         self.agreed_too_soon = False  # so the caller may think that they have answered
 
     def hear(self, sound: e.Sound, at: float, is_reply_due: bool) -> None:
         is_expected = not self._talker.unplayed and at - self._talker.fell_silent < ANSWERED_WITHIN_S
+        if self._read_along:  # False starts would crowd out its glances, which save more time.
+            sound = replace(sound, is_fading=False)
         if span := self.listener.hear(sound, at, is_expected):
             self._ask_for(span)
         elif self._awaited and self.listener.speaking and not self.listener.wants(self._awaited):
             self._emit(e.Withdraw(self._awaited))
             self._awaited = None
-        if self._is_time_for_a_glance(sound, at):
-            self._glanced = self.listener.latest_stretch
-            self._emit(e.Glance(self._glanced))
+        if self._read_along:
+            self._read_along.hear(at)
         if self.listener.speaking and self._responder.draft and not is_reply_due:
             self._responder.abandon()
 
     def transcribed(self, span: e.Span, text: str) -> None:
-        if span == self._glanced and self.listener.speaking:
-            so_far = f"{self.earlier_words} {self.listener.words_so_far} {text}"
-            self._responder.author.read_along(self._responder.state, so_far)
+        if self._read_along:
+            self._read_along.transcribed(span, text, self.earlier_words)
         was_due = self.listener.words is None
         self._awaited = None if span == self._awaited else self._awaited
         self.listener.transcribed(span, text)
@@ -94,13 +95,6 @@ class Floor:
     @property
     def _is_talking(self) -> bool:
         return self._responder.has_the_floor and not self._responder.leaving
-
-    def _is_time_for_a_glance(self, sound: e.Sound, at: float) -> bool:
-        responder, listener = self._responder, self.listener
-        if not (responder.author.reads_along and listener.speaking) or sound.is_fading or self._awaited:
-            return False
-        since = max(self._glanced.end, listener.began)
-        return at - since >= GLANCE_EVERY_S and not (self._is_talking or responder.state.form)
 
     def _yield_if_asked(self, at: float) -> None:
         listener, last = self.listener, self._responder.last

@@ -82,8 +82,9 @@ def offer_message(turn: Turn, by: Rung, *lines: str) -> Move:
 def farewell(turn: Turn, by: Rung) -> Move:
     # A caller who has not yet said "thank you" is usually about to.
     patience = Patience.COMPLETE if turn.said.thanks else Patience.UNDECIDED
-    if turn.state.pending is None and turn.state.topic is None:  # As a first word, "bye" is a misheard "hi".
-        patience = Patience.INCOMPLETE
+    state = turn.state
+    if state.pending is None and state.topic is None and state.last_by != "model":
+        patience = Patience.INCOMPLETE  # As a first word, "bye" is a misheard "hi".
     move = turn.move(by, turn.desk.phrase("goodbye"), pending=AnythingElse(), patience=patience)
     return replace(move, hang_up=True)
 

@@ -211,3 +211,37 @@ def test_much_knowledge_is_looked_up_by_the_model():
     call = Timeline(writer=writer, replies="generated", router="off", library={"passages": passages})
     assert call.ask(ODD) == "It is Biscuit."
     assert "Shelf 7" not in instructions(call)
+
+
+def read_ahead(call):
+    return [
+        prime.brief.messages[-1][1] for prime in call.all(e.Prime) if prime.brief.messages[-1][0] == "user"
+    ]
+
+
+def test_the_model_reads_along_and_is_then_asked_with_the_same_start():
+    call = generating("Nobody knows.")
+    call.ask(f"Please could you tell me: {ODD}")
+    *earlier, request = [*read_ahead(call), dialogue(call)[-1][1]]
+    assert request == f"Please could you tell me: {ODD}"
+    assert len(earlier[-1].split()) >= len(request.split()) - 3
+    assert all(request.startswith(each) for each in earlier)
+
+
+def test_what_the_model_has_read_keeps_its_punctuation_but_not_a_word_that_was_misheard():
+    call = generating("Nobody knows.").settle().talk("Hi. Who one the game last", seconds=2)
+    call.reword({"Hi.": "Hi,", "Who": "who", "one": "won"}).talk("night?").settle()
+    assert dialogue(call)[-1][1] == "Hi. Who won the game last night?"
+    assert call.all(e.Heard)[-1].text == "Hi, who won the game last night?"
+
+
+def test_with_the_router_on_the_cores_are_left_free_for_a_routine_reply():
+    call = generating("Nobody knows.", router="on")
+    call.ask(ODD)
+    assert not call.all(e.Glance)
+
+
+def test_a_goodbye_after_the_models_reply_is_not_taken_for_a_misheard_greeting():
+    call = generating("Nobody knows.")
+    call.ask(ODD)
+    assert call.talk("No, thank you. That was all.").until_reply().gap < 0.2

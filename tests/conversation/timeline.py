@@ -95,6 +95,11 @@ class Timeline:
         self.stopped_talking = self.now
         return self
 
+    def reword(self, changes):
+        """From now on the recogniser writes these words differently."""
+        self._words = [(at, changes.get(word, word)) for at, word in self._words]
+        return self
+
     def press(self, keys, apart=0.4):
         for key in keys:
             self._do(self.conversation.handle(e.Key(key), self.now))
@@ -169,7 +174,7 @@ class Timeline:
         for action in actions:
             self.log.append((self.now, action))
             match action:
-                case e.Transcribe(span) | e.Peek(span):
+                case e.Transcribe(span) | e.Peek(span) | e.Glance(span):
                     text = " ".join(text for at, text in self._words if span.start <= at <= span.end)
                     self._schedule(self.now + self.stt_s, e.Transcribed(span, text))
                 case e.Assess(span):

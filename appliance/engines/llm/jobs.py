@@ -157,6 +157,7 @@ class Jobs:
             return remaining
         if job.awaited and job.lane is self._live and not riders:
             size = max(size, min(self._tokens_in(AWAITED_STEP_S), BEST_BATCH))
+            return remaining if remaining < size + BATCH_UNIT else size
         return size - riders % BATCH_UNIT
 
     def _tokens_in(self, seconds: float) -> int:
