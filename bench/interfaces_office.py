@@ -13,7 +13,7 @@ from appliance.tools.work import Work
 from bench import backup, dental_calls, routing_scale
 
 AGENT, CALLEE, WEBSITE = "desk", "+13125550143", "https://www.example.com"
-# Of a usual office. All but the last four are added to config/dental, whose agent is also the other agents.
+# What a usual office has beyond config/dental. The other agents are that office's, as it is.
 USUAL = {
     "other agents": 1,
     "answers": 30,
@@ -44,8 +44,10 @@ def _grow_the_office(office: Path, size: dict[str, int]) -> None:
     dental, scenarios = office / "agents" / "reception.yaml", office / "scenarios" / "calls.yaml"
     for number in range(1, size["other agents"]):
         dental.copy(dental.with_stem(f"site_{number}"))
+    # A run's scenarios share a calendar, so a copy would find its time taken.
+    repeatable = {name: each for name, each in _read(scenarios).items() if "'tool': 'book'" not in str(each)}
     for number in range(1, size["scenario files"]):
-        copies = {f"{name} {number}": each for name, each in _read(scenarios).items()}
+        copies = {f"{name} {number}": each for name, each in repeatable.items()}
         _write(scenarios.with_stem(f"calls_{number}"), copies)
 
     agent = _read(dental)
