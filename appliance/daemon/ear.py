@@ -2,6 +2,7 @@
 
 import statistics
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Ear:
         self, settings: Listening, vad: Vad, voiceprinter: Voiceprinter | None, anticipates: bool = False
     ) -> None:
         """Without a voiceprinter, every voice is the caller's. If it `anticipates`, it reports fading."""
+        self.on_speech: Callable[[], None] = lambda: None
         self._anticipates, self._loudest = anticipates, -np.inf
         self._vad, self._speech_ends_at = vad.stream(), settings.speech_ends_at
         self._cleaner = Cleaner(settings.echo_cancellation, settings.noise_reduction, settings.gain_control)
@@ -89,6 +91,7 @@ class Ear:
         whose = self._voices.whose(self._cleaner.level(_SYLLABLE), at) if self._voices else "caller"
         is_fading = self._anticipates and self._is_fading(speech, at)
         self._note_any_pause(whose, at)
+        self.on_speech()
         return Sound(speech, WINDOW_S, whose, is_fading), at
 
     def _is_fading(self, speech: float, at: float) -> bool:

@@ -24,7 +24,9 @@ class Senses:
 
     def ear(self, settings: Listening, anticipates: bool = False) -> Ear:
         voiceprinter = None if settings.other_voices == "off" else self._voiceprinter
-        return Ear(settings, self._vad, voiceprinter, anticipates)
+        ear = Ear(settings, self._vad, voiceprinter, anticipates)
+        ear.on_speech = self._scheduler.expect_work
+        return ear
 
     async def sounds_finished(self, ear: Ear, turn: Span) -> float:
         samples = ear.clip(Span(max(turn.start - 0.2, turn.end - HEARD_S), ear.seconds))

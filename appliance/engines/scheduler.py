@@ -27,12 +27,13 @@ class Scheduler:
         self._jobs: queue.PriorityQueue[tuple[int, int, Future[Any], Callable[[], Any] | None]]
         self._jobs = queue.PriorityQueue()
         self._order = itertools.count()
+        self._quiet_at = 0.0
         self._arrived = threading.Event()
         self._thread = threading.Thread(target=self._work, name="models", daemon=True)
         self._thread.start()
 
     async def run[Result](self, priority: Priority, job: Callable[[], Result]) -> Result:
-        """Cancelling drops a job that has not begun. One that has runs to its end, so keep jobs short."""
+        """Cancelling drops a job that has not begun. One that has runs on, so keep jobs short."""
         future: Future[Result] = Future()
         self._put(priority, next(self._order), future, job)
         return await asyncio.wrap_future(future)
@@ -68,6 +69,10 @@ class Scheduler:
             outcome.cancel()
             self.abandon(steps)
 
+    def expect_work(self) -> None:
+        """Holds idle work back for a moment."""
+        self._quiet_at = time.monotonic() + QUIET_S
+
     async def between_jobs(self) -> None:
         """Returns when the running job has ended, however many wait."""
         future: Future[None] = Future()
@@ -88,13 +93,12 @@ class Scheduler:
         self._arrived.set()
 
     def _work(self) -> None:
-        quiet_at = 0.0
         while True:
             self._arrived.clear()
             priority, _, future, job = entry = self._jobs.get()
             if job is None:
                 return
-            if priority == Priority.IDLE and (wait_s := quiet_at - time.monotonic()) > 0:
+            if priority == Priority.IDLE and (wait_s := self._quiet_at - time.monotonic()) > 0:
                 self._jobs.put(entry)
                 self._arrived.wait(wait_s)
                 continue
@@ -104,4 +108,4 @@ class Scheduler:
                 except Exception as error:
                     future.set_exception(error)
             if _HOUSEKEEPING < priority < Priority.IDLE:
-                quiet_at = time.monotonic() + QUIET_S
+                self.expect_work()

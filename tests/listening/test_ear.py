@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from pydantic import ValidationError
@@ -8,6 +10,8 @@ from appliance.audio.pcm import RATE, silence
 from appliance.config.listening import Listening
 from appliance.conversation.listener import Listener
 from appliance.daemon.ear import clips_in
+from appliance.daemon.senses import Senses
+from appliance.engines.scheduler import Scheduler
 from bench.playback import senses
 
 FRAME = RATE // 50
@@ -73,6 +77,23 @@ def test_a_long_pause_is_shortened_for_the_recogniser(voice):
     assert 2 * len(part) < len(clip) < 2 * len(part) + 1.5 * RATE
 
 
+@pytest.mark.parametrize(
+    ("anticipates", "noise", "fades"), [(True, 1e-4, True), (True, 0.05, False), (False, 1e-4, False)]
+)
+def test_on_a_quiet_line_a_fade_is_reported_before_the_pause(agent, anticipates, noise, fades):
+    recording = np.concatenate([agent, silence(1)])
+    recording += np.random.default_rng(0).normal(0, noise, len(recording)).astype(np.float32)
+    ear, frames = (
+        senses().ear(Listening(), anticipates),
+        np.split(recording, range(FRAME, len(recording), FRAME)),
+    )
+    speech = [
+        sound for frame in frames[:-1] for sound, _ in ear.hear(frame, frame * 0) if sound.speech > 0.35
+    ]
+    assert speech[-1].is_fading == fades
+    assert sum(sound.is_fading for sound in speech) < len(speech) / 4
+
+
 def test_a_voice_no_louder_than_the_tone_before_it_is_heard(voice):
     word = voice.speak("Hello, this is the front desk.")
     tone = (np.sin(np.arange(6 * RATE) * 0.17) * word.std() * 2).astype(np.float32)
@@ -111,3 +132,12 @@ def test_settings_as_people_type_them(key, typed, value):
 def test_a_wrong_setting_is_refused_with_advice(key, typed, advice):
     with pytest.raises(ValidationError, match=advice):
         Listening.model_validate({key: typed})
+
+
+def test_idle_work_is_held_back_by_speech_but_not_by_silence(agent):
+    scheduler = Mock(Scheduler)
+    ear = Senses(scheduler).ear(Listening())
+    clips_in(silence(1), ear, Listener(Listening()))
+    scheduler.expect_work.assert_not_called()
+    clips_in(agent, ear, Listener(Listening()))
+    scheduler.expect_work.assert_called()
