@@ -57,9 +57,9 @@ class Hardware:
         return Profile(name, reason, self._calls_at_once())
 
     def _calls_at_once(self) -> int:
-        """Only the figure for x86 is measured. The others are cautious guesses."""
+        """Only two x86 cores have been measured. The other figures are cautious guesses."""
         if self.architecture == "x86_64" and self.cores >= 2:
-            return 8
+            return min(4 + 2 * self.cores, 16)  # Further cores count for less, as one takes in all the sound.
         return 4 if self.cores >= 4 else 2
 
     def __str__(self) -> str:
