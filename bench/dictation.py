@@ -58,7 +58,7 @@ def recordings(args: argparse.Namespace) -> Iterator[tuple[str, Path, str]]:
 
 
 def hear(path: Path, recogniser: Recogniser) -> str:
-    clips = clips_in(read_file(path), senses().ear(Listening()), Listener(Listening()))
+    clips = clips_in(read_file(path), senses().ear(Listening(), anticipates=True), Listener(Listening()))
     return " ".join(filter(None, map(recogniser.transcribe, clips)))
 
 

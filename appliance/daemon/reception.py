@@ -90,9 +90,9 @@ class Reception:
 
     async def transcribe_recording(self, agent_id: str, samples: Samples) -> str:
         listening = self.office.agents[agent_id].listening
-        ear = self.models.senses.ear(listening)
-        transcribe = self._posts[agent_id].engines.transcribe
-        texts = [await transcribe(clip) for clip in clips_in(samples, ear, Listener(listening))]
+        engines = self._posts[agent_id].engines
+        clips = clips_in(samples, engines.ear(listening), Listener(listening))
+        texts = [await engines.transcribe(clip) for clip in clips]
         return " ".join(filter(None, texts))
 
     def router(self, agent_id: str) -> Router:

@@ -41,7 +41,7 @@ def rooms(recordings: Recordings) -> dict[str, list[Room]]:
         "quiet": [Room()],
         "noise": [Room(noise) for noise in noises],
         "echo": [Room(echo=echo) for echo in echoes],
-        "both": [Room(noises[index % len(noises)], echo) for index, echo in enumerate(echoes)],
+        "both": list(map(Room, itertools.cycle(noises), echoes)),
     }
 
 
