@@ -34,7 +34,7 @@ def test_the_starters_comments_work_when_uncommented(tmp_path):
     assert "change me" not in result.stdout
 
 
-@pytest.mark.parametrize("command", ["check", "chat", "run", "demo"])
+@pytest.mark.parametrize("command", ["check", "chat", "run", "demo", "bench"])
 def test_a_wrong_office_exits_2(office, data, command):
     edit(office / "deskbell.yaml", "country", "contry")
     result = deskbell(command, "--config", office, "--data", data)

@@ -426,3 +426,18 @@ def test_whatever_the_caller_does_the_call_ends_once_and_in_silence(script, tool
     assert isinstance(call.log[-1][1], e.HangUp)
     for tool, args in call.tool_calls:
         assert tool != "take_message" or args.keys() == {"name", "phone", "note"}
+
+
+STORY = (
+    "I was in town last week to see my sister. She has just moved into a new house, and we spent most of the"
+    " day carrying boxes up the stairs."
+)
+
+
+@pytest.mark.parametrize(
+    ("turn", "answers"),
+    [(f"{STORY} {OIL}", ["oil change"]), (f"{STORY} Can you tow my car? {OIL}", ["tows", "oil change"])],
+)
+def test_a_long_story_gets_the_answers_that_it_ends_by_asking_for(call, turn, answers):
+    reply = call.ask(turn)
+    assert [answer for answer in ("tows", "oil change") if answer in reply] == answers

@@ -1,9 +1,14 @@
 """Sound in, behaviour out: the real ear, models and conversation, behind a simulated phone line."""
 
+import re
+
 import numpy as np
 import pytest
 
+from appliance.audio import pcm
 from appliance.conversation import events as e
+from appliance.language.figures import Figured
+from appliance.language.pack import load_language
 from bench.listening import scenes
 from bench.listening.room import RATE, USUAL_DB, Echo, Room, at_level, gain, trimmed
 
@@ -203,3 +208,22 @@ def test_each_optional_stage_lets_a_request_through(ring, says, listening, decib
     turn, assessed = ring(scene, Room(rumble(5, USUAL_DB - 15 + decibels)), **listening)
     assert turn.answer == "towing"
     assert bool(assessed) == ("second_check" in listening)
+
+
+def test_a_read_back_is_played_in_parts_and_counts_as_one_sentence(ring, transcribe):
+    async def scene(caller):
+        for line in ("Can I leave a message?", "Pat Lee.", "Please tell Sam that I rang."):
+            await caller.prompt(line)
+            await caller.hear_out()
+        played, play = [], caller.play
+        caller.play = lambda sound, mark: (played.append(pcm.from_bytes(sound)), play(sound, mark))
+        await caller.prompt("312 555 0199")
+        await caller.hear_out()
+        return played, caller.call.conversation
+
+    played, conversation = ring(scene)
+    assert len(played) == 4
+    assert conversation.memory.messages[-1][1] == "That is Pat Lee, on +13125550199. Is that right?"
+    heard = Figured(transcribe(np.concatenate(played)), load_language("en")).text.lower()
+    assert heard.startswith("that is")
+    assert "5550199" in re.sub(r"\W", "", heard)
