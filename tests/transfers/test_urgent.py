@@ -6,6 +6,7 @@ import pytest
 
 from appliance.conversation import events as e
 from appliance.daemon.text_call import TextCall
+from tests.conversation.front_desk import DENTAL, FrontDesk
 from tests.conversation.timeline import Timeline
 from tests.tools.shop import ASK
 
@@ -240,3 +241,11 @@ def test_the_offer_is_taken_up_by_a_yes_and_not_made_again_after_a_no(plumber):
 def test_a_message_that_tells_of_an_emergency_is_followed_by_the_offer(plumber, note, is_offered):
     reply = plumber("Can I leave a message?", "Pat Lee", "303 555 0177", note, "Yes.")
     assert reply.endswith(OFFER) == is_offered
+
+
+def test_trouble_at_the_start_of_a_long_turn_outweighs_the_question_at_its_end():
+    reply = FrontDesk(DENTAL.with_name("plumber")).say(
+        "A pipe has burst in the basement and the water is rising really quickly around the furnace and all"
+        " of our boxes, and nobody else is answering their phone. What do you charge?"
+    )
+    assert "main valve" in reply

@@ -19,7 +19,6 @@ from appliance.language.text import plain
 MOST_CANDIDATES = 3
 MOST_SKILLS = 2
 MOST_WORDS = 60  # of a longer turn only the end is read, which is where people come to the point
-LONG_TURN_WORDS = 30
 REMEMBERED = 16  # texts
 WITHIN_REACH = 0.25  # of the best candidate's share, to be one of the close ones
 
@@ -75,8 +74,6 @@ class Router:
         return self._examples[intent][0]
 
     def read(self, request: str, previous: Topic | None = None) -> Reading:
-        if asked := self._point_of(request):
-            return Reading(asked)
         query = self._query(request)
         whole = self._judge(query)
         reading = (
@@ -223,7 +220,8 @@ class Router:
         clauses = wording.clauses(query.text, self._language)
         if len(clauses) < 2:
             return None
-        requests = self._requests_in(clauses)
+        parts = [(clause, self._judge(self._query(clause)).sure) for clause in clauses]
+        requests = [(clause, sure[0]) for clause, sure in parts if sure and not _is_small_talk(sure[0])]
         # A clause that asks nothing is the story behind a request, or half of one: "checking and savings".
         asked = tuple(dict.fromkeys(intent for clause, intent in requests if self._asks(clause)))
         if len(asked) > 1:
@@ -231,20 +229,6 @@ class Router:
         found = asked or tuple(intent for _, intent in requests[-1:])
         lost = not whole.sure or _is_small_talk(whole.sure[0])
         return Reading(found) if found and lost else None
-
-    def _point_of(self, request: str) -> tuple[Intent, ...]:
-        """What a long story ends by asking. As a whole it is slow to read, and mostly about other things."""
-        said = request.split()
-        text = " ".join(said[-MOST_WORDS:])
-        if len(said) <= LONG_TURN_WORDS or self._skills or wording.refusal(text, self._language):
-            return ()
-        clauses = wording.clauses(text, self._language)
-        requests = dict(self._requests_in(list(filter(self._asks, clauses))))
-        return tuple(dict.fromkeys(requests.values())) if clauses and clauses[-1] in requests else ()
-
-    def _requests_in(self, clauses: Sequence[str]) -> list[tuple[str, Intent]]:
-        parts = [(clause, self._judge(self._query(clause)).sure) for clause in clauses]
-        return [(clause, sure[0]) for clause, sure in parts if sure and not _is_small_talk(sure[0])]
 
     def _asks(self, clause: str) -> bool:
         return bool(self._language.requests.clause.match(plain(clause)))
