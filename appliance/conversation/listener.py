@@ -10,6 +10,7 @@ from appliance.conversation.events import Sound, Span, Whose
 _CLOSES_AFTER = ((3.5, 0.3), (5.0, 0.1))  # (seconds of speech, seconds of pause)
 _LONGEST_STRETCH_S = 20.0
 _WORTH_A_HEAD_START_S = 1.5  # A shorter stretch is transcribed before its pause could end the turn.
+_LONGEST_FADE_S = 0.1  # Past that it is not the detector's lag, but a soft word.
 
 
 @dataclass
@@ -128,9 +129,9 @@ class Listener:
 
     def _anticipate(self, sound: Sound, at: float) -> Span | None:
         stretch = self._stretches[-1]
-        if not sound.is_fading:
+        if not sound.is_fading or (stretch.span and at - stretch.span.end > _LONGEST_FADE_S):
             stretch.span = stretch.text = None
-        elif not stretch.span and at - stretch.start >= _WORTH_A_HEAD_START_S:
+        if sound.is_fading and not stretch.span and at - stretch.start >= _WORTH_A_HEAD_START_S:
             return self._end_stretch(at)
         return None
 

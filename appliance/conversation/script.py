@@ -16,6 +16,7 @@ from appliance.language.text import sentences
 
 # Past this many of a kind, the rest are synthesised in the pause before they are said.
 MOST_OF_A_KIND = 200
+_OPENING = re.compile(r"([^{]*)\s[^\s{]*\{")  # the whole words before anything that varies
 
 
 def fixed_sentences(desk: Desk) -> list[str]:
@@ -23,14 +24,8 @@ def fixed_sentences(desk: Desk) -> list[str]:
     written = [sentence for text in _templates(desk) for sentence in sentences(text, language)]
     lines = [*(desk.render(text) for text in written if _is_constant(text)), *_lines(desk)]
     whole = [sentence for line in lines for sentence in sentences(line, language)]
-    openings = [lead_in(_opening(text, desk), language) for text in written if not _is_constant(text)]
+    openings = [lead_in(found[1], language) for found in map(_OPENING.match, written) if found]
     return list(dict.fromkeys([*whole, *filter(None, openings)]))
-
-
-def _opening(text: str, desk: Desk) -> str:
-    """The words before the first that varies."""
-    starts = [found.start() for found in re.finditer(r"\s[^\s{]*\{[{%]", text)]
-    return next((desk.render(text[:at]) for at in reversed(starts) if _is_constant(text[:at])), "")
 
 
 def _is_constant(text: str) -> bool:

@@ -21,7 +21,8 @@ def lead_in(opening: str, language: Language) -> str | None:
         said = said[: max(pauses[-1], SHORTEST_PART)]
     while len(said) > SHORTEST_PART and said[-1].lower() in language.dangling_words:
         said.pop()
-    return going_on(" ".join(said)) if len(said) >= SHORTEST_PART else None
+    is_sayable = len(said) >= SHORTEST_PART and len(said[-1]) > 1  # Before a pause, "a" is read as a letter.
+    return going_on(" ".join(said)) if is_sayable else None
 
 
 def in_parts(sentence: str, pronounce: Callable[[str], str], is_ready: Callable[[str], bool]) -> list[str]:
@@ -32,6 +33,8 @@ def in_parts(sentence: str, pronounce: Callable[[str], str], is_ready: Callable[
 
     def reads_the_same(cut: int) -> bool:
         """It does not in the middle of a date, a price or a phone number."""
+        if said[cut - 1].rstrip(",")[-1:].isdigit() and said[cut][0].isdigit():
+            return False
         return f"{pronounce(' '.join(said[:cut]))} {pronounce(' '.join(said[cut:]))}" == spoken
 
     starts = range(min(LONGEST_LEAD_IN, len(said) - 1), SHORTEST_PART - 1, -1)

@@ -50,7 +50,7 @@ def test_transcription_starts_as_the_voice_fades_and_is_not_done_again(call):
 
 
 def test_a_fading_voice_does_not_shorten_the_pause(call):
-    assert call.talk(OIL).fade(0.2).until_reply().gap == pytest.approx(0.2 + 0.12, abs=0.03)
+    assert call.talk(OIL).fade(0.1).until_reply().gap == pytest.approx(0.1 + 0.12, abs=0.03)
 
 
 @pytest.mark.parametrize("lull", [Timeline.fade, Timeline.wait])
@@ -62,8 +62,14 @@ def test_a_transcription_is_withdrawn_when_the_caller_goes_on(call, lull):
 
 
 def test_words_that_came_back_during_a_fade_do_not_stand_for_what_follows(call):
-    call.talk("Could you tell me how much").fade(0.2).talk("an oil change is?").settle()
+    call.stt_s = 0.04
+    call.talk("Could you tell me how much").fade(0.1).talk("an oil change is?").settle()
     assert [heard.text for heard in call.all(e.Heard)] == ["Could you tell me how much an oil change is?"]
+
+
+def test_soft_last_words_are_not_taken_for_a_fade(call):
+    call.talk("Could you tell me if you are open").talk("on Sunday?", is_fading=True).settle()
+    assert call.all(e.Heard)[-1].text == "Could you tell me if you are open on Sunday?"
 
 
 def test_the_transcription_of_a_closed_stretch_is_not_withdrawn(call):

@@ -86,12 +86,12 @@ class Timeline:
         self._plays_until = 0.0
         self._do([*self.conversation.ring(), *self.conversation.open()])
 
-    def talk(self, text, seconds=None, whose="caller", speech=0.95):
+    def talk(self, text, seconds=None, whose="caller", speech=0.95, is_fading=False):
         """The caller speaks, starting now."""
         parts = text.split()
         seconds = seconds or WORD_S * len(parts)
         self._words += [(self.now + seconds * (n + 0.5) / len(parts), word) for n, word in enumerate(parts)]
-        self._pass(seconds, speech, whose)
+        self._pass(seconds, speech, whose, is_fading)
         self.stopped_talking = self.now
         return self
 

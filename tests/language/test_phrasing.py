@@ -23,6 +23,7 @@ def parts(sentence, *ready):
         ("Putting you through to", "Putting you through,"),
         ("We are open now, until", "We are open now,"),
         ("Did you mean:", "Did you mean:"),
+        ("That's a", None),
         ("On", None),
         ("", None),
     ],
@@ -40,6 +41,10 @@ def test_a_read_back_begins_with_what_is_ready():
 
 def test_a_short_sentence_stays_whole():
     assert parts("That is Pat Lee.", "That is,") == ["That is Pat Lee."]
+
+
+def test_a_day_stays_with_its_year():
+    assert parts("It is due on March 2, 2027, in the morning.")[0] == "It is due on March 2, 2027,"
 
 
 def test_no_cut_changes_how_something_is_read():
