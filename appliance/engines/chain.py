@@ -24,6 +24,7 @@ class Engine(ABC):
         self.device: str | None = None  # The one that a local model really runs on, once it is loaded.
         self.fault: str | None = None  # Why it is resting.
         self.failed_quickly = False
+        self.is_warm = False
         self._last_refusal: str | None = None
         self._watch: asyncio.Task[None] | None = None
 
@@ -96,8 +97,11 @@ class Chain[Kind: Engine]:
     async def warm_up(self) -> None:
         """Loads the stand-ins too, as a caller would be waiting by the time that they are needed."""
         for engine in self.in_turn():
+            if engine.is_warm and not engine.fault:  # for another agent, or for the edition before
+                continue
             with engine.attempt([]):
                 await engine.check()
+                engine.is_warm = True
 
     def exhausted(self, faults: Sequence[str] = ()) -> EngineDownError:
         resting = [f"{engine.name}: {engine.fault}" for engine in self.engines]

@@ -225,3 +225,16 @@ async def test_a_recogniser_of_an_unknown_kind_stops_the_start(tmp_path):
     async with engines_of(tmp_path, stt="own", llm="none") as engines:
         with pytest.raises(DeskbellError, match="does not know its kind of model"):
             await engines.warm_up()
+
+
+async def test_an_engine_that_agents_share_is_warmed_up_once():
+    class Counted(chain.Engine):
+        checks = 0
+
+        async def check(self):
+            self.checks += 1
+
+    engine = Counted("shared")
+    for _ in range(2):
+        await chain.Chain([engine]).warm_up()
+    assert engine.checks == 1
