@@ -43,6 +43,7 @@ def test_the_parts_add_up_to_the_gap(timings, parts):
         (visit(300, 1500), 0, True),
         (visit(300, 1501), 0, False),
         (visit(300, None), 1, False),
+        (visit(300, -200), 1, False),
         (visit(None), 1, False),
         (visit(300, 300, late_packets=2), 0, False),
     ],

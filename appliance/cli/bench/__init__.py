@@ -29,7 +29,8 @@ def run(args: argparse.Namespace) -> None:
             "deskbell is running, and its callers would suffer. Stop it first"
             " (on an installed box: sudo systemctl stop deskbell)."
         )
-    print(f"This takes about seven minutes. The box has {hardware.detect()}.", file=sys.stderr)
+    minutes = 1 + len(args.calls) if args.calls else 7
+    print(f"This takes about {minutes} minutes. The box has {hardware.detect()}.", file=sys.stderr)
     asyncio.run(_measure(args, sounds_of([*CONVERSATIONS, *ROUTINE])))
 
 

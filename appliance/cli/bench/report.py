@@ -20,7 +20,7 @@ RUNG_HEADING = (
     "One call at a time: the mean gap from the caller's last word to the agent's first, in ms\n\n"
     + _RUNG_ROW.format("turn", "count", "gap", "line", "recognition", "routing", "model", "voice", "waiting")
 )
-LOAD_HEADING = "\nCalls at once, with routine requests\n\n" + _LOAD_ROW.format(
+LOAD_HEADING = "\nCalls at once, with routine requests: gaps in ms\n\n" + _LOAD_ROW.format(
     "calls", "turns", "missed", "median", "p95", "late packets", ""
 )
 
@@ -79,7 +79,7 @@ def under_load(visits: Sequence[Visit]) -> Load:
     median, p95 = (gaps[math.ceil(share * len(gaps)) - 1] if gaps else None for share in (0.5, 0.95))
     late = sum(visit.late_packets for visit in visits) / max(1, sum(visit.packets for visit in visits))
     is_quick = p95 is not None and p95 <= SLOWEST_HELD_MS
-    holds = is_quick and all(turn.gap_ms is not None for turn in turns) and late < MOST_LATE_PACKETS
+    holds = is_quick and len(gaps) == len(turns) and late < MOST_LATE_PACKETS
     return Load(len(visits), len(turns), len(turns) - len(gaps), median, p95, round(late, 5), holds)
 
 
