@@ -92,9 +92,10 @@ PLOTS = (
 
 def fill(db: sqlite3.Connection, count: int, days: float = 30, seed: int = 0) -> list[str]:
     """Each call is written in the order of a live one. Returns their ids, oldest first."""
-    chance = random.Random(seed)
+    # Each has its own draws, or what the calls hold would depend on the time of day.
+    chance, moments = random.Random(seed), _moments(random.Random(f"moments {seed}"), count, days)
     with db:
-        return [_add_call(db, chance, started) for started in sorted(_moments(chance, count, days))]
+        return [_add_call(db, chance, started) for started in sorted(moments)]
 
 
 def record_silence(db: sqlite3.Connection, call_id: str, rate: int = 8000) -> None:

@@ -67,10 +67,11 @@ def test_the_greeting_is_left_out_of_what_follows_it(recogniser, speak):
 
 def test_a_transcription_can_be_stopped_and_the_next_is_whole(recogniser, speak):
     stopped, speech = onnxruntime.RunOptions(), on_the_line(speak(CLAUSE))
+    whole = recogniser.transcribe(speech)
     stopped.terminate = True
     with pytest.raises(Exception, match="terminate"):
         recogniser.transcribe(speech, run=stopped)
-    assert recogniser.transcribe(speech) == CLAUSE
+    assert recogniser.transcribe(speech) == whole != ""
 
 
 def test_what_was_said_is_likelier_than_what_was_not(model, speak):

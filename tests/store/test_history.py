@@ -125,6 +125,7 @@ def test_work_does_not_grow_with_the_number_of_calls(tmp_path):
             oldest, *_, newest = dental_calls.fill(db, count, days=0.002)
             db.execute("UPDATE calls SET summary = 'xylitol' WHERE id = ?", (oldest,))
             db.execute("UPDATE calls SET outcome = NULL WHERE id = ?", (newest,))
+            db.execute("DELETE FROM turns WHERE call_id = ?", (newest,))
             now = datetime.now(UTC)
             wishes = [Search(), Search("larkspur", until=now, tags={"channel": "sip"}), Search("xylitol")]
             turn = "INSERT OR REPLACE INTO turns VALUES (?, 1, 'caller', 'Hello', 1, '{}')"
