@@ -113,6 +113,8 @@ class Floor:
 
     def _is_over(self, text: str, pause: float, at: float) -> bool:
         move = self._responder.consider(f"{self.earlier_words} {text}")
+        if move.question:  # A second hearing would hold the model up, and is needed only if it has no pick.
+            return False
         is_in_doubt = not move.generates and (move.by == "unsure" or move.patience is Patience.INCOMPLETE)
         if (
             is_in_doubt
@@ -120,7 +122,7 @@ class Floor:
             and self._hears_again(at)
         ):
             return False
-        return not move.question and self._pauses.ends_the_turn(pause, move)
+        return self._pauses.ends_the_turn(pause, move)
 
     def _hears_again(self, at: float) -> bool:
         """In noise the detector misses soft words, so the recogniser gets the pause too, as a last resort."""

@@ -78,6 +78,13 @@ def test_the_transcription_of_a_closed_stretch_is_not_withdrawn(call):
     assert not call.all(e.Withdraw)
 
 
+@pytest.mark.parametrize(("pick", "hearings"), [(0, 1), (None, 2)])
+def test_a_turn_is_heard_again_only_if_the_model_cannot_place_it(pick, hearings):
+    call = Timeline(model=lambda question: pick, router="off").settle().talk(OIL).until_reply()
+    assert call.all(e.Consult)
+    assert len(call.all(e.Transcribe)) == hearings
+
+
 def test_the_reply_is_prepared_before_the_turn_ends_and_dropped_if_the_caller_goes_on(call):
     call.talk("Hi, my name is Pat Lee.").wait(2.2)
     assert call.all(e.Prepare)
