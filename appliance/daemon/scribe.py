@@ -29,9 +29,9 @@ class Scribe:
             case e.Withdraw(span):
                 self.jobs.cancel(span.start)
             case e.Glance(span) if self.engines.can_read_along:
-                self.jobs.start(span.start, self._glance(span))
+                self.jobs.start(span.start, self._peek(span, Priority.BACKGROUND))
             case e.Peek(span):
-                self.jobs.start("peek", self._peek(span))
+                self.jobs.start("peek", self._peek(span, Priority.WAITING))
             case e.Assess(span):
                 self.jobs.start("intonation", self._assess(span))
             case e.MeetVoice():
@@ -45,12 +45,8 @@ class Scribe:
         self.on_words(text, span.start)
         self.tell(e.Transcribed(span, text))
 
-    async def _glance(self, span: e.Span) -> None:
-        text = await self.engines.transcribe(self.ear.clip(span), Priority.BACKGROUND)
-        self.tell(e.Transcribed(span, text))
-
-    async def _peek(self, span: e.Span) -> None:
-        self.tell(e.Transcribed(span, await self.engines.transcribe(self.ear.clip(span))))
+    async def _peek(self, span: e.Span, priority: Priority) -> None:
+        self.tell(e.Transcribed(span, await self.engines.transcribe(self.ear.clip(span), priority)))
 
     async def _assess(self, span: e.Span) -> None:
         self.tell(e.Assessed(span, await self.engines.senses.sounds_finished(self.ear, span)))

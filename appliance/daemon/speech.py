@@ -64,7 +64,10 @@ class AgentVoice:
         return phrasing.in_parts(sentence, self._pronounce, self._is_ready)
 
     def _is_ready(self, text: str) -> bool:
-        return bool(self._cache.get(self._maker(self._voices.engines[0]), self._pronounce(text)))
+        return bool(self._in_the_first_voice(self._pronounce(text)))
+
+    def _in_the_first_voice(self, spoken: str) -> bytes | None:
+        return self._cache.get(self._maker(self._voices.engines[0]), spoken)
 
     def _pronounce(self, sentence: str) -> str:
         """Whether a date's year is spoken depends on today's, which may have been 1970 at the start."""
@@ -79,8 +82,7 @@ class AgentVoice:
                 self._cache.put(self._maker(voice), {spoken: sound})
             return sound
 
-        first_choice = self._cache.get(self._maker(self._voices.engines[0]), spoken)
-        return first_choice or await self._voices.first(speak)
+        return self._in_the_first_voice(spoken) or await self._voices.first(speak)
 
     def _maker(self, voice: TtsEngine) -> str:
         return f"{voice.fingerprint} in {self._language} at {self._speed}"

@@ -52,7 +52,7 @@ class Recogniser:
     def transcribe(self, samples: Samples, hints: Hints = _NO_HINTS, run: RunOptions | None = None) -> str:
         """Noise can come out as a word, so pass only what the voice detector took for speech.
 
-        Setting `run.terminate`, from any thread, has it raise within a millisecond or two.
+        Setting `run.terminate`, from any thread, has it raise at the encoder's next operator.
         """
         hearing = _Hearing(self._model, load_language(hints.language), run)
         pieces = (piece for piece in _pieces(samples) if len(piece) >= SHORTEST_S * RATE and piece.any())
